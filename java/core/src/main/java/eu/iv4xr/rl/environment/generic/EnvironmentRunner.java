@@ -1,0 +1,169 @@
+package eu.iv4xr.rl.environment.generic;
+
+import java.math.BigInteger;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+
+/**
+ * Runs an environment by Gymnasium's rules: seeding, the step limit, and no step outside an
+ * episode. The server runs every instance through one, so a unit test that uses it sees what Python
+ * will see.
+ */
+public final class EnvironmentRunner<O, A> implements AutoCloseable {
+  /** Where an environment stands between calls. */
+  public enum Phase {
+    NEW("before the first reset"),
+    RUNNING("during an episode"),
+    ENDED("after the episode has ended"),
+    FAILED("after the environment has failed");
+
+    private final String when;
+
+    Phase(String when) {
+      this.when = when;
+    }
+  }
+
+  private final RLEnvironment<O, A> environment;
+  private final int maxEpisodeSteps;
+  private Phase phase = Phase.NEW;
+  private long episodeId;
+  private long stepCount;
+  private boolean stepChecked;
+
+  public EnvironmentRunner(RLEnvironment<O, A> environment) {
+    this(environment, environment.maxEpisodeSteps());
+  }
+
+  /** Replaces the environment's own step limit; {@link RLEnvironment#NO_STEP_LIMIT} lifts it. */
+  public EnvironmentRunner(RLEnvironment<O, A> environment, int maxEpisodeSteps) {
+    if (maxEpisodeSteps < 1 && maxEpisodeSteps != RLEnvironment.NO_STEP_LIMIT) {
+      throw new IllegalArgumentException(
+          "max_episode_steps is " + maxEpisodeSteps + "; it must be positive, or -1 for no limit");
+    }
+    this.environment = environment;
+    this.maxEpisodeSteps = maxEpisodeSteps;
+  }
+
+  /** Starts an episode, continuing the random stream. */
+  public O reset() {
+    return start(ResetOptions.NONE);
+  }
+
+  public O reset(long seed) {
+    return reset(BigInteger.valueOf(seed), Map.of());
+  }
+
+  /** Starts an episode. A null seed continues the random stream. */
+  public O reset(BigInteger seed, Map<String, ?> options) {
+    if (seed != null) {
+      environment.random().seed(seed);
+    }
+    return start(new ResetOptions(options, seed != null));
+  }
+
+  private O start(ResetOptions options) {
+    phase = Phase.FAILED;
+    O observation = environment.reset(options);
+    if (episodeId == 0) {
+      requireInSpace(observation);
+    }
+    episodeId++;
+    stepCount = 0;
+    phase = Phase.RUNNING;
+    return observation;
+  }
+
+  /**
+   * Applies an action.
+   *
+   * @throws InvalidActionException if it is outside the action space
+   * @throws ResetNeededException if no episode is under way
+   */
+  public Step<O> step(A action) {
+    requireRunning();
+    Optional<String> fault = environment.actionSpace().whyOutside(action, false);
+    if (fault.isPresent()) {
+      throw new InvalidActionException(fault.get());
+    }
+    return stepUnchecked(action);
+  }
+
+  /** As {@link #step}, for a caller that has already checked the action and the phase. */
+  public Step<O> stepUnchecked(A action) {
+    Step<O> step;
+    try {
+      step = Objects.requireNonNull(environment.step(action), "step() returned null");
+      if (!stepChecked) {
+        requireInSpace(step.observation());
+        stepChecked = true;
+      }
+    } catch (Throwable e) {
+      phase = Phase.FAILED;
+      throw e;
+    }
+    boolean truncated = ++stepCount == maxEpisodeSteps || step.truncated();
+    if (truncated || step.terminated()) {
+      phase = Phase.ENDED;
+    }
+    // Always a new record: the JIT can then keep both in registers, which a merge would prevent.
+    return new Step<>(step.observation(), step.reward(), step.terminated(), truncated);
+  }
+
+  public void requireRunning() {
+    if (phase != Phase.RUNNING) {
+      throw new ResetNeededException("cannot step " + phase.when + "; call reset()");
+    }
+  }
+
+  /** Throws, naming the key and the value, if an observation is outside its space. NaN passes. */
+  public void requireInSpace(O observation) {
+    Optional<String> fault = environment.observationSpace().whyOutside(observation, true);
+    if (fault.isPresent()) {
+      throw new IllegalStateException(
+          environment.getClass().getName()
+              + " gave an observation outside its space: "
+              + fault.get());
+    }
+  }
+
+  /** Ends the episode because its latest outcome could not be delivered. */
+  public void abandonEpisode() {
+    phase = Phase.FAILED;
+  }
+
+  /** The info of the latest reset or step. */
+  public Map<String, ?> info() {
+    return Objects.requireNonNull(environment.info(), "info() returned null");
+  }
+
+  /** {@code episode_id} (1 for the first), {@code step_count} and the environment's own fields. */
+  public Map<String, Object> state() {
+    Map<String, Object> state = new LinkedHashMap<>();
+    state.put("episode_id", episodeId);
+    state.put("step_count", stepCount);
+    if (phase != Phase.NEW) {
+      environment.state().forEach(state::putIfAbsent);
+    }
+    return state;
+  }
+
+  public RLEnvironment<O, A> environment() {
+    return environment;
+  }
+
+  public Phase phase() {
+    return phase;
+  }
+
+  public int maxEpisodeSteps() {
+    return maxEpisodeSteps;
+  }
+
+  @Override
+  public void close() {
+    environment.close();
+  }
+}

@@ -1,0 +1,114 @@
+package eu.iv4xr.rl.environment.generic;
+
+import java.awt.image.BufferedImage;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+
+/**
+ * An environment for reinforcement learning. Give the constructor its spaces and implement {@link
+ * #reset} and {@link #step}; everything else is optional.
+ *
+ * <p>A served class has a public constructor that takes nothing, or one that takes a config record.
+ * The record's no-argument constructor gives the defaults. One thread at a time calls an instance.
+ * The server copies an observation before the next call, so arrays may be reused.
+ *
+ * @param <O> the observation type
+ * @param <A> the action type
+ */
+public abstract class RLEnvironment<O, A> implements AutoCloseable {
+  /** The value of {@link #maxEpisodeSteps} for episodes of any length. */
+  public static final int NO_STEP_LIMIT = -1;
+
+  private final RLSpace<O> observationSpace;
+  private final RLSpace<A> actionSpace;
+  private final NumpyRandom random;
+
+  protected RLEnvironment(RLSpace<O> observationSpace, RLSpace<A> actionSpace) {
+    this(observationSpace, actionSpace, new NumpyRandom());
+  }
+
+  /** For an environment that wraps another and shares its generator. */
+  protected RLEnvironment(RLSpace<O> observationSpace, RLSpace<A> actionSpace, NumpyRandom random) {
+    this.observationSpace = Objects.requireNonNull(observationSpace, "observationSpace");
+    this.actionSpace = Objects.requireNonNull(actionSpace, "actionSpace");
+    this.random = random;
+  }
+
+  public final RLSpace<O> observationSpace() {
+    return observationSpace;
+  }
+
+  public final RLSpace<A> actionSpace() {
+    return actionSpace;
+  }
+
+  /** The source of all chance. A seeded reset reseeds this object in place, so it may be kept. */
+  public final NumpyRandom random() {
+    return random;
+  }
+
+  /** Starts an episode and returns its first observation. */
+  public abstract O reset(ResetOptions options);
+
+  /** Applies an action, which is inside the action space. */
+  public abstract Step<O> step(A action);
+
+  /**
+   * Diagnostics of the latest reset or step. Values are booleans, numbers, text, enums, null, and
+   * arrays, collections, maps and records of those.
+   */
+  public Map<String, ?> info() {
+    return Map.of();
+  }
+
+  /** The environment's own fields, sent only on request. Values are as in {@link #info}. */
+  public Map<String, ?> state() {
+    return Map.of();
+  }
+
+  /** The step count at which an episode is truncated, unless the client asks for another. */
+  public int maxEpisodeSteps() {
+    return NO_STEP_LIMIT;
+  }
+
+  /** Override this to offer the {@code rgb_array} and {@code human} render modes. */
+  public BufferedImage render() {
+    throw new UnsupportedOperationException(getClass().getName() + " does not override render()");
+  }
+
+  /** Override this to offer the {@code ansi} render mode. */
+  public String renderText() {
+    throw new UnsupportedOperationException(
+        getClass().getName() + " does not override renderText()");
+  }
+
+  /** Frames a second in a window or a video. */
+  public int renderFps() {
+    return 30;
+  }
+
+  /** What this environment can render: by default, the modes whose methods it overrides. */
+  public Set<RenderMode> renderModes() {
+    Set<RenderMode> modes = EnumSet.noneOf(RenderMode.class);
+    if (overrides("render")) {
+      modes.add(RenderMode.RGB_ARRAY);
+    }
+    if (overrides("renderText")) {
+      modes.add(RenderMode.ANSI);
+    }
+    return modes;
+  }
+
+  @Override
+  public void close() {}
+
+  private boolean overrides(String method) {
+    try {
+      return getClass().getMethod(method).getDeclaringClass() != RLEnvironment.class;
+    } catch (NoSuchMethodException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,82 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>eu.iv4xr.rl</groupId>
+    <artifactId>iv4xrl-parent</artifactId>
+    <version>0.1.0</version>
+    <relativePath>../../pom.xml</relativePath>
+  </parent>
+  <artifactId>iv4xrl-server</artifactId>
+  <description>The one jar that the Python package carries, with its libraries relocated</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>eu.iv4xr.rl</groupId>
+      <artifactId>iv4xrl-environments</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>shade</goal>
+            </goals>
+            <configuration>
+              <outputFile>${project.basedir}/../../python/iv4xrl/iv4xrl.jar</outputFile>
+              <createDependencyReducedPom>false</createDependencyReducedPom>
+              <!-- Shade also rewrites string literals that begin with a pattern. -->
+              <relocations>
+                <relocation>
+                  <pattern>zmq.</pattern>
+                  <shadedPattern>eu.iv4xr.rl.shaded.zmq.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.zeromq.</pattern>
+                  <shadedPattern>eu.iv4xr.rl.shaded.org.zeromq.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>com.neilalexander.</pattern>
+                  <shadedPattern>eu.iv4xr.rl.shaded.com.neilalexander.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.msgpack.</pattern>
+                  <shadedPattern>eu.iv4xr.rl.shaded.org.msgpack.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.apache.commons.cli.</pattern>
+                  <shadedPattern>eu.iv4xr.rl.shaded.org.apache.commons.cli.</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>org.objectweb.asm.</pattern>
+                  <shadedPattern>eu.iv4xr.rl.shaded.org.objectweb.asm.</shadedPattern>
+                </relocation>
+              </relocations>
+              <filters>
+                <filter>
+                  <artifact>*:*</artifact>
+                  <excludes>
+                    <exclude>**/module-info.class</exclude>
+                    <exclude>META-INF/MANIFEST.MF</exclude>
+                    <exclude>META-INF/maven/**</exclude>
+                  </excludes>
+                </filter>
+              </filters>
+              <transformers>
+                <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
+                  <mainClass>eu.iv4xr.rl.runtime.EnvironmentServer</mainClass>
+                </transformer>
+              </transformers>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
