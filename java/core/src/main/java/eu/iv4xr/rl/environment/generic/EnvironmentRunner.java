@@ -1,6 +1,7 @@
 package eu.iv4xr.rl.environment.generic;
 
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -134,9 +135,71 @@ public final class EnvironmentRunner<O, A> implements AutoCloseable {
     phase = Phase.FAILED;
   }
 
-  /** The info of the latest reset or step. */
+  /** The info of the latest reset or step, with any mask as {@code action_mask}. */
   public Map<String, ?> info() {
-    return Objects.requireNonNull(environment.info(), "info() returned null");
+    Map<String, ?> info = Objects.requireNonNull(environment.info(), "info() returned null");
+    boolean[] mask = actionMask();
+    if (mask == null) {
+      return info;
+    }
+    // Gymnasium's sample(mask=...) takes int8 only.
+    byte[] flags = new byte[mask.length];
+    for (int i = 0; i < mask.length; i++) {
+      flags[i] = (byte) (mask[i] ? 1 : 0);
+    }
+    Map<String, Object> withMask = new LinkedHashMap<>(info);
+    withMask.put("action_mask", flags);
+    return withMask;
+  }
+
+  /** The environment's mask, checked against its action space; null if it has none. */
+  public boolean[] actionMask() {
+    boolean[] mask = environment.actionMask();
+    if (mask != null && mask.length != maskLength(environment.actionSpace())) {
+      throw new IllegalStateException(
+          "actionMask() gave %d flags, but the action space needs %d"
+              .formatted(mask.length, maskLength(environment.actionSpace())));
+    }
+    return mask;
+  }
+
+  private static int maskLength(RLSpace<?> space) {
+    if (space instanceof DiscreteSpace discrete) {
+      return discrete.n();
+    } else if (space instanceof MappedSpace<?, ?> mapped) {
+      return maskLength(mapped.base());
+    } else if (space instanceof MultiDiscreteSpace multi) {
+      return Arrays.stream(multi.counts()).sum();
+    } else if (space instanceof MultiBinarySpace binary) {
+      return 2 * binary.shape().size();
+    }
+    throw new IllegalStateException(
+        "actionMask() needs a discrete, multi-discrete or multi-binary action space");
+  }
+
+  /**
+   * Saves the generator, the counters and the phase.
+   *
+   * @param environmentState restores the environment's own state; it runs first
+   */
+  public Snapshot snapshot(Snapshot environmentState) {
+    NumpyRandom random = new NumpyRandom();
+    random.copyFrom(environment.random());
+    Phase savedPhase = phase;
+    long savedEpisodeId = episodeId;
+    long savedStepCount = stepCount;
+    return () -> {
+      try {
+        environmentState.restore();
+      } catch (Throwable e) {
+        phase = Phase.FAILED;
+        throw e;
+      }
+      environment.random().copyFrom(random);
+      phase = savedPhase;
+      episodeId = savedEpisodeId;
+      stepCount = savedStepCount;
+    };
   }
 
   /** {@code episode_id} (1 for the first), {@code step_count} and the environment's own fields. */

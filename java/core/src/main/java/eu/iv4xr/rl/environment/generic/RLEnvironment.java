@@ -4,6 +4,7 @@ import java.awt.image.BufferedImage;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 
 /**
@@ -66,6 +67,29 @@ public abstract class RLEnvironment<O, A> implements AutoCloseable {
   /** The environment's own fields, sent only on request. Values are as in {@link #info}. */
   public Map<String, ?> state() {
     return Map.of();
+  }
+
+  /**
+   * Which actions are allowed now, or null if the environment has no masks. It has a flag for each
+   * value of a discrete space, or for each value of each element of a multi-discrete or
+   * multi-binary one. A mask advises the agent: {@link #step} can still get a masked action.
+   */
+  public boolean[] actionMask() {
+    return null;
+  }
+
+  /**
+   * Override this where the state can be copied: return code that puts the present state back, any
+   * number of times. The generator and the step count are saved for you. With null, a snapshot is
+   * restored by replaying its episode.
+   */
+  public Snapshot snapshot() {
+    return null;
+  }
+
+  /** The environment that this one wraps, whose {@link Exposed} methods stay callable. */
+  public Optional<RLEnvironment<?, ?>> wrapped() {
+    return Optional.empty();
   }
 
   /** The step count at which an episode is truncated, unless the client asks for another. */

@@ -1,0 +1,14 @@
+package eu.iv4xr.rl.environment.generic;
+
+import java.lang.annotation.ElementType;
+import java.lang.annotation.Retention;
+import java.lang.annotation.RetentionPolicy;
+import java.lang.annotation.Target;
+
+/**
+ * Lets clients call this public method of an environment by name. Arguments are converted as config
+ * values are, and the result as info is. No other method can be called.
+ */
+@Retention(RetentionPolicy.RUNTIME)
+@Target(ElementType.METHOD)
+public @interface Exposed {}
