@@ -1,0 +1,56 @@
+PYTHON ?= python3
+MVN := mvn --batch-mode --quiet
+BIN := $(if $(filter Windows_NT,$(OS)),Scripts,bin)
+JAR := python/iv4xrl/iv4xrl.jar
+JAVA_SOURCES := pom.xml $(shell find java -name target -prune -o -path '*/src/test' -prune -o -print)
+
+# .venv is small. .venv-full adds PyTorch, the trainers and the peers: several gigabytes.
+LIGHT := .venv/$(BIN)
+FULL := .venv-full/$(BIN)
+
+.PHONY: demo test test-slow lint format bench clean
+
+demo: .venv/ready $(JAR)
+	$(LIGHT)/python examples/test_agent.py
+
+test: .venv/ready
+	$(MVN) package
+	$(LIGHT)/python -m pytest --numprocesses 2
+
+# Trainers, installs and soak tests. SOAK=1 runs the soak tests at full length.
+test-slow: .venv-full/ready $(JAR)
+	$(FULL)/python -m pytest -m slow --timeout 7200
+
+lint: .venv-full/ready
+	$(FULL)/ruff check
+	$(FULL)/ruff format --check
+	$(FULL)/mypy
+	$(MVN) --non-recursive spotless:check
+	$(MVN) -Plint clean test-compile
+
+format: .venv-full/ready
+	$(FULL)/ruff check --fix-only
+	$(FULL)/ruff format
+	$(MVN) --non-recursive spotless:apply
+
+# ONLY=word runs the cases whose group has that word in its name.
+bench: .venv-full/ready $(JAR)
+	$(MVN) --file benchmarks/pom.xml clean package
+	$(FULL)/python -m benchmarks $(ONLY)
+
+clean:
+	$(MVN) clean
+	rm -rf .venv .venv-full $(JAR)
+
+$(JAR): $(JAVA_SOURCES)
+	$(MVN) -Dmaven.test.skip package
+	touch $@
+
+.venv/ready: PACKAGES := --editable '.[render,multi]' --group test
+.venv-full/ready: PACKAGES := --editable '.[render,multi,train,openenv]' \
+	--group test --group lint --group trainers --group bench
+%/ready: pyproject.toml
+	$(PYTHON) -m venv $*
+	$*/$(BIN)/python -m pip install --quiet uv
+	$*/$(BIN)/uv pip install --quiet --python $*/$(BIN)/python $(PACKAGES)
+	touch $@

@@ -1,0 +1,1 @@
+"""Each module here defines `cases()`, which yields the rows of one table."""

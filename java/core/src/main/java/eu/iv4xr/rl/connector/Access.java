@@ -1,0 +1,41 @@
+package eu.iv4xr.rl.connector;
+
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.security.MessageDigest;
+import org.zeromq.ZContext;
+import org.zeromq.ZMQ;
+
+/** Who may connect to an endpoint. */
+public interface Access {
+  /** Sets up a socket that is about to be bound to {@code address}, or refuses to. */
+  void guard(ZContext context, ZMQ.Socket socket, String address);
+
+  /** Anyone on this host, and so only on a loopback address. */
+  static Access local() {
+    return (context, socket, address) -> requireLoopback(address);
+  }
+
+  /** Whoever on this host knows a secret, which crosses loopback in the clear (ZeroMQ PLAIN). */
+  static Access bySecret(byte[] secret) {
+    return (context, socket, address) -> {
+      requireLoopback(address);
+      socket.setPlainServer(true);
+      Gatekeeper.start(context, socket, credential -> MessageDigest.isEqual(credential, secret));
+    };
+  }
+
+  private static void requireLoopback(String address) {
+    if (!address.startsWith("tcp://") || address.lastIndexOf(':') < "tcp://".length()) {
+      throw new IllegalArgumentException("an address looks like tcp://127.0.0.1:5555");
+    }
+    String host = address.substring("tcp://".length(), address.lastIndexOf(':'));
+    try {
+      if (host.equals("*") || !InetAddress.getByName(host).isLoopbackAddress()) {
+        throw new IllegalArgumentException("other hosts could reach it; use a loopback address");
+      }
+    } catch (UnknownHostException e) {
+      throw new IllegalArgumentException("the host " + host + " is unknown", e);
+    }
+  }
+}

@@ -1,0 +1,173 @@
+package eu.iv4xr.rl.connector;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.SelectionKey;
+import java.nio.channels.Selector;
+import java.nio.charset.StandardCharsets;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.concurrent.locks.ReentrantLock;
+import org.zeromq.SocketType;
+import org.zeromq.ZContext;
+import org.zeromq.ZMQ;
+import org.zeromq.ZMQException;
+
+/**
+ * The ROUTER socket that all clients share. A thread of its own waits for traffic, but any thread
+ * may send: a lock guards the socket, which saves each reply a hop between threads.
+ */
+public final class Endpoint implements AutoCloseable {
+  /** Hears of clients. It is called with the socket locked, so it must not wait. */
+  public interface Listener {
+    void received(Peer peer, Request request);
+
+    void left(Peer peer);
+  }
+
+  /** One connection of a client. */
+  public record Peer(Endpoint endpoint, String identity) {
+    /** Replies with no columns. */
+    public void reply(Request request, Status status, byte[] tail) {
+      endpoint.send(this, request, status, new byte[Header.BYTES], tail);
+    }
+  }
+
+  /** JeroMQ delivers this in a client's name when its connection ends. */
+  private static final byte[] DISCONNECTED = {0};
+
+  /** Bounds what a client that never reads, or never stops writing, can make the server hold. */
+  private static final int QUEUED_MESSAGES = 16;
+
+  private static final int LINGER_MILLIS = 200;
+
+  private final ZContext context = new ZContext();
+  private final ZMQ.Socket router = context.createSocket(SocketType.ROUTER);
+  private final ReentrantLock lock = new ReentrantLock();
+  private final Listener listener;
+  private final Selector selector;
+  private final String address;
+  private boolean closed;
+
+  /**
+   * @param heartbeat how long a client's host may stay silent before it counts as gone; zero for
+   *     ever. A client's ZeroMQ thread answers heartbeats however long its program thinks.
+   */
+  public Endpoint(
+      String address, Access access, int maxMessageBytes, Duration heartbeat, Listener listener) {
+    this.listener = listener;
+    try {
+      context.setLinger(LINGER_MILLIS);
+      router.setMaxMsgSize(maxMessageBytes);
+      router.setHWM(QUEUED_MESSAGES);
+      router.setBacklog(1024);
+      router.setHeartbeatIvl((int) heartbeat.toMillis() / 3);
+      router.setHeartbeatTimeout((int) heartbeat.toMillis() * 2 / 3);
+      router.base().setSocketOpt(zmq.ZMQ.ZMQ_DISCONNECT_MSG, DISCONNECTED);
+      access.guard(context, router, address);
+      router.bind(address);
+      this.address = router.getLastEndpoint();
+      selector = Selector.open();
+      router.getFD().register(selector, SelectionKey.OP_READ);
+    } catch (IOException | ZMQException | IllegalArgumentException e) {
+      context.close();
+      boolean taken =
+          e instanceof ZMQException z && z.getErrorCode() == ZMQ.Error.EADDRINUSE.getCode();
+      throw new IllegalArgumentException(
+          "cannot listen on "
+              + address
+              + ": "
+              + (taken ? "it is in use, or is not an address of this host" : e.getMessage()),
+          e);
+    }
+    new Thread(this::listen, "iv4xrl-endpoint").start();
+  }
+
+  /** The address bound, with the port that the system chose if it was given as {@code *}. */
+  public String address() {
+    return address;
+  }
+
+  private void listen() {
+    try (selector) {
+      while (whileOpen(this::deliverAll)) {
+        selector.select(key -> {});
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private boolean whileOpen(Runnable use) {
+    lock.lock();
+    try {
+      if (!closed) {
+        use.run();
+      }
+      return !closed;
+    } finally {
+      lock.unlock();
+    }
+  }
+
+  /** The socket's descriptor signals only once, so whoever has used the socket must drain it. */
+  private void deliverAll() {
+    while ((router.getEvents() & ZMQ.Poller.POLLIN) != 0) {
+      Peer peer = new Peer(this, new String(router.recv(), StandardCharsets.ISO_8859_1));
+      byte[] message = router.recv();
+      while (router.hasReceiveMore()) {
+        message = DISCONNECTED;
+        router.recv();
+      }
+      // What is not a request ends the sender's session, as a disconnection does.
+      Optional<Request> request = Request.parse(message);
+      if (request.isPresent()) {
+        listener.received(peer, request.get());
+      } else {
+        listener.left(peer);
+      }
+    }
+  }
+
+  /** Delivers what has arrived, on the calling thread, unless another is at it. */
+  void poll() {
+    if (!lock.isLocked()) {
+      whileOpen(this::deliverAll);
+    }
+  }
+
+  void send(Peer peer, Request request, Status status, byte[] frame, byte[] tail) {
+    // A new array each time: JeroMQ sends a large one later, without copying it.
+    byte[] message = Arrays.copyOf(frame, frame.length + tail.length);
+    ByteBuffer.wrap(message)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .putInt(Header.NUMBER, request.frame().getInt(Header.NUMBER))
+        .putInt(Header.VERSION, Header.PROTOCOL_VERSION)
+        .putInt(Header.CODE, status.code)
+        .putInt(Header.TAIL_LENGTH, tail.length)
+        .put(frame.length, tail);
+    // JeroMQ's channels would close for every client if an environment left its thread interrupted.
+    Thread.interrupted();
+    whileOpen(
+        () -> {
+          router.sendMore(peer.identity.getBytes(StandardCharsets.ISO_8859_1));
+          router.send(message);
+          if (lock.getHoldCount() == 1) {
+            deliverAll();
+          }
+        });
+  }
+
+  @Override
+  public void close() {
+    whileOpen(
+        () -> {
+          closed = true;
+          selector.wakeup();
+          context.close();
+        });
+  }
+}

@@ -1,0 +1,116 @@
+package eu.iv4xr.rl.connector.lane;
+
+import java.io.EOFException;
+import java.io.IOException;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.VarHandle;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
+
+/**
+ * The mapped file that both sides of a lane share. Each part has cache lines of its own.
+ *
+ * <pre>
+ * 0       64              128             192
+ * | token | server asleep | client asleep | request frame | reply frame | tail ...
+ * </pre>
+ *
+ * Requests and replies take turns in the one tail. A tail too long for the mapping is read and
+ * written at the same place with ordinary file calls, so the mapping never moves.
+ */
+final class LaneFile {
+  static final int TOKEN_BYTES = 16;
+  static final int SERVER_ASLEEP = 64;
+  static final int CLIENT_ASLEEP = 128;
+  static final int REQUEST = 192;
+
+  private static final int LINE = 64;
+  private static final int MAPPED_TAIL = 128 * 1024;
+  private static final int IO_CHUNK = 1 << 20;
+  private static final VarHandle WORD =
+      MethodHandles.byteBufferViewVarHandle(int[].class, ByteOrder.LITTLE_ENDIAN);
+
+  final ByteBuffer request;
+  final ByteBuffer reply;
+  final int replyOffset;
+
+  private final FileChannel channel;
+  private final ByteBuffer memory;
+  private final int tailOffset;
+
+  LaneFile(FileChannel channel, byte[] token, int requestBytes, int replyBytes) throws IOException {
+    this.channel = channel;
+    replyOffset = nextLine(REQUEST + requestBytes);
+    tailOffset = nextLine(replyOffset + replyBytes);
+    int size = tailOffset + MAPPED_TAIL;
+    // Writing reserves the pages. A full /dev/shm is then an error here, and not a SIGBUS later.
+    byte[] zeros = new byte[MAPPED_TAIL];
+    for (int at = 0; at < size; at += zeros.length) {
+      write(zeros, at);
+    }
+    memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, size).put(0, token);
+    request = memory.slice(REQUEST, requestBytes).order(ByteOrder.LITTLE_ENDIAN);
+    reply = memory.slice(replyOffset, replyBytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  private static int nextLine(int offset) {
+    return (offset + LINE - 1) / LINE * LINE;
+  }
+
+  /** Sequentially consistent, as is {@link #store}: the wake-up protocol relies on that. */
+  int load(int offset) {
+    return (int) WORD.getVolatile(memory, offset);
+  }
+
+  void store(int offset, int value) {
+    WORD.setVolatile(memory, offset, value);
+  }
+
+  byte[] readTail(int length) throws IOException {
+    byte[] tail = new byte[length];
+    if (length <= MAPPED_TAIL) {
+      memory.get(tailOffset, tail);
+      return tail;
+    }
+    for (int done = 0; done < length; ) {
+      int read = channel.read(chunk(tail, done), (long) tailOffset + done);
+      if (read < 0) {
+        throw new EOFException("the lane is shorter than its tail");
+      }
+      done += read;
+    }
+    return tail;
+  }
+
+  void writeTail(byte[] tail) throws IOException {
+    if (tail.length <= MAPPED_TAIL) {
+      memory.put(tailOffset, tail);
+    } else {
+      write(tail, tailOffset);
+    }
+  }
+
+  private void write(byte[] bytes, long position) throws IOException {
+    for (int done = 0; done < bytes.length; ) {
+      done += channel.write(chunk(bytes, done), position + done);
+    }
+  }
+
+  /** The JDK keeps a native buffer as large as a thread's largest call. */
+  private static ByteBuffer chunk(byte[] bytes, int from) {
+    return ByteBuffer.wrap(bytes, from, Math.min(IO_CHUNK, bytes.length - from));
+  }
+
+  /**
+   * @param unused whether nobody will touch the mapping again. Its pages are then freed at once;
+   *     Java itself unmaps only in a garbage collection.
+   */
+  void close(boolean unused) throws IOException {
+    try (channel) {
+      if (unused) {
+        channel.truncate(0);
+      }
+    }
+  }
+}

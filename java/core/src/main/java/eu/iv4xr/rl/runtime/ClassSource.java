@@ -1,0 +1,79 @@
+package eu.iv4xr.rl.runtime;
+
+import eu.iv4xr.rl.connector.encoding.Refusal;
+import eu.iv4xr.rl.environment.generic.Binding;
+import eu.iv4xr.rl.environment.generic.RLEnvironment;
+import eu.iv4xr.rl.environment.generic.Reflection;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** Instances of a class, made by its constructor and kept apart from one another's static state. */
+final class ClassSource implements EnvironmentSource {
+  private final Class<?> type;
+  private final List<String> shared;
+  private final boolean isolated;
+
+  /**
+   * @param isolated false only where the JVM will never hold a second instance
+   */
+  ClassSource(Class<?> type, List<String> shared, boolean isolated) {
+    if (!RLEnvironment.class.isAssignableFrom(type) || Modifier.isAbstract(type.getModifiers())) {
+      throw new IllegalArgumentException(
+          type.getName() + " is not a concrete subclass of RLEnvironment");
+    }
+    constructorOf(type);
+    this.type = type;
+    this.shared = List.copyOf(shared);
+    this.isolated = isolated;
+  }
+
+  /** The constructor that takes a config record, or else the one that takes nothing. */
+  private static Constructor<?> constructorOf(Class<?> type) {
+    List<Constructor<?>> configured = new ArrayList<>();
+    List<Constructor<?>> plain = new ArrayList<>();
+    for (Constructor<?> constructor : type.getDeclaredConstructors()) {
+      Class<?>[] parameters = constructor.getParameterTypes();
+      boolean offered =
+          Modifier.isPublic(constructor.getModifiers()) || !Modifier.isPublic(type.getModifiers());
+      if (offered && parameters.length == 0) {
+        plain.add(constructor);
+      } else if (offered && parameters.length == 1 && parameters[0].isRecord()) {
+        configured.add(constructor);
+      }
+    }
+    List<Constructor<?>> found = configured.isEmpty() ? plain : configured;
+    if (found.size() != 1) {
+      throw new IllegalArgumentException(
+          type.getName()
+              + " needs one public constructor that takes a config record, or one that takes nothing");
+    }
+    found.get(0).setAccessible(true);
+    return found.get(0);
+  }
+
+  @Override
+  public RLEnvironment<?, ?> create(Map<String, Object> config) {
+    Class<?> own = type;
+    Thread.currentThread().setContextClassLoader(own.getClassLoader());
+    Constructor<?> constructor = constructorOf(own);
+    Object[] arguments = new Object[constructor.getParameterCount()];
+    if (arguments.length == 0) {
+      EnvironmentSource.refuseAny(config);
+    } else {
+      try {
+        arguments[0] = Binding.toRecord(constructor.getParameterTypes()[0], config);
+      } catch (IllegalArgumentException e) {
+        throw new Refusal("bad config: " + e.getMessage());
+      }
+    }
+    return (RLEnvironment<?, ?>) Reflection.call(() -> constructor.newInstance(arguments));
+  }
+
+  @Override
+  public Map<String, String> copiedClasses() {
+    return Map.of();
+  }
+}

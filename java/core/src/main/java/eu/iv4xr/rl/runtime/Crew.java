@@ -1,0 +1,166 @@
+package eu.iv4xr.rl.runtime;
+
+import eu.iv4xr.rl.connector.Patience;
+import java.util.List;
+import java.util.Queue;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.SynchronousQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
+
+/**
+ * The threads that step one batch. {@link Pace} says how many a round starts with, and a watchdog
+ * adds more whenever instances are left waiting behind ones that block.
+ */
+final class Crew implements AutoCloseable {
+  /** Work on the items in [from, to). It does not throw. */
+  interface Job {
+    void run(int from, int to);
+  }
+
+  static final int MOST_THREADS = 1024;
+
+  private static final int CORES = Runtime.getRuntime().availableProcessors();
+  private static final long TICK_NANOS = 2_000_000;
+  private static final int IDLE_TICKS = 50;
+
+  private final int size;
+  private final String name;
+  private final Pace pace;
+  private final Patience patience = new Patience();
+  private final Queue<Round> rounds = new ConcurrentLinkedQueue<>();
+  private final Set<Thread> busy = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean watching = new AtomicBoolean();
+  private final ThreadPoolExecutor pool;
+  private volatile boolean active;
+
+  Crew(int size, String name) {
+    this.size = size;
+    this.name = name;
+    pace = new Pace(Math.min(size, CORES), Math.min(size, MOST_THREADS));
+    pool =
+        new ThreadPoolExecutor(
+            0, MOST_THREADS + 1, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), this::newThread);
+  }
+
+  private Thread newThread(Runnable task) {
+    Thread thread = new Thread(task, name + "-worker");
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  /** Runs a step to its end, with the calling thread taking part. */
+  void run(int count, Job job) {
+    if (size == 1) {
+      job.run(0, count);
+    } else {
+      finish(new Round(count, job, pace.width(), pace.chunk(), pace));
+    }
+  }
+
+  /** As {@link #run}, for work whose cost says nothing about a step's. */
+  void runUnmeasured(int count, Job job) {
+    if (size == 1) {
+      job.run(0, count);
+    } else {
+      finish(new Round(count, job, pace.width(), 1, null));
+    }
+  }
+
+  /** Starts a step on other threads. */
+  void start(int count, Job job) {
+    Round round = new Round(count, job, pace.width(), 1, pace);
+    if (count > 0) {
+      watch(round);
+      recruit(round);
+    }
+  }
+
+  private void finish(Round round) {
+    watch(round);
+    work(round, round.enlist());
+    if (!round.isDone() && !patience.await(round::isDone)) {
+      round.awaitDone();
+    }
+    rounds.remove(round);
+  }
+
+  /** Each thread calls in two more, so a wide round starts in logarithmic time. */
+  private void work(Round round, int seat) {
+    recruit(round);
+    recruit(round);
+    round.work(seat);
+  }
+
+  private void recruit(Round round) {
+    int seat = round.enlist();
+    if (seat >= 0 && !execute(() -> help(round, seat))) {
+      round.dismiss();
+    }
+  }
+
+  private void help(Round round, int seat) {
+    busy.add(Thread.currentThread());
+    try {
+      work(round, seat);
+    } finally {
+      busy.remove(Thread.currentThread());
+    }
+  }
+
+  private boolean execute(Runnable task) {
+    try {
+      pool.execute(task);
+      return true;
+    } catch (RejectedExecutionException atTheLimit) {
+      return false;
+    }
+  }
+
+  private void watch(Round round) {
+    rounds.add(round);
+    active = true;
+    if (!watching.get() && watching.compareAndSet(false, true) && !execute(this::patrol)) {
+      watching.set(false);
+    }
+  }
+
+  private void patrol() {
+    do {
+      for (int idle = 0; idle < IDLE_TICKS && !pool.isShutdown(); idle++) {
+        LockSupport.parkNanos(TICK_NANOS);
+        rounds.removeIf(Round::isDone);
+        if (active || !rounds.isEmpty()) {
+          active = false;
+          idle = 0;
+        }
+        for (Round round : rounds) {
+          if (round.widenIfStalled()) {
+            recruit(round);
+          }
+        }
+      }
+      watching.set(false);
+    } while (!pool.isShutdown() && !rounds.isEmpty() && watching.compareAndSet(false, true));
+  }
+
+  List<Thread> busyThreads() {
+    return List.copyOf(busy);
+  }
+
+  /** Interrupts steps that are under way, and gives them a moment to end. */
+  @Override
+  public void close() {
+    pool.shutdownNow();
+    try {
+      pool.awaitTermination(500, TimeUnit.MILLISECONDS);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
+  }
+}

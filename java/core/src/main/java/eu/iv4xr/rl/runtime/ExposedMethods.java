@@ -1,0 +1,70 @@
+package eu.iv4xr.rl.runtime;
+
+import eu.iv4xr.rl.connector.encoding.Refusal;
+import eu.iv4xr.rl.environment.generic.Binding;
+import eu.iv4xr.rl.environment.generic.Exposed;
+import eu.iv4xr.rl.environment.generic.RLEnvironment;
+import eu.iv4xr.rl.environment.generic.Reflection;
+import java.lang.reflect.Method;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Calls the methods that an environment marks with {@link Exposed}, and no others. */
+final class ExposedMethods {
+  private static final ClassValue<List<Method>> METHODS =
+      new ClassValue<>() {
+        @Override
+        protected List<Method> computeValue(Class<?> type) {
+          return Arrays.stream(type.getMethods())
+              .filter(
+                  method -> method.isAnnotationPresent(Exposed.class) && method.trySetAccessible())
+              .toList();
+        }
+      };
+
+  private ExposedMethods() {}
+
+  static Object call(RLEnvironment<?, ?> environment, String name, List<Object> arguments) {
+    List<String> offered = new ArrayList<>();
+    String mismatch = "";
+    for (RLEnvironment<?, ?> layer :
+        Stream.<RLEnvironment<?, ?>>iterate(
+                environment, Objects::nonNull, e -> e.wrapped().orElse(null))
+            .toList()) {
+      for (Method method : METHODS.get(layer.getClass())) {
+        offered.add(signature(method));
+        if (method.getName().equals(name) && method.getParameterCount() == arguments.size()) {
+          Object[] converted = new Object[arguments.size()];
+          try {
+            Arrays.setAll(
+                converted,
+                i -> Binding.convert(method.getGenericParameterTypes()[i], arguments.get(i)));
+          } catch (IllegalArgumentException e) {
+            mismatch = " (" + e.getMessage() + ")";
+            continue;
+          }
+          return Reflection.call(() -> method.invoke(layer, converted));
+        }
+      }
+    }
+    Collections.sort(offered);
+    throw new Refusal(
+        "no @Exposed method '%s' takes these %d arguments%s. Exposed: %s"
+            .formatted(
+                name,
+                arguments.size(),
+                mismatch,
+                offered.isEmpty() ? "none" : String.join(", ", offered)));
+  }
+
+  private static String signature(Method method) {
+    return Arrays.stream(method.getParameterTypes())
+        .map(Class::getSimpleName)
+        .collect(Collectors.joining(", ", method.getName() + "(", ")"));
+  }
+}

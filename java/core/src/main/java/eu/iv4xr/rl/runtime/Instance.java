@@ -1,0 +1,97 @@
+package eu.iv4xr.rl.runtime;
+
+import eu.iv4xr.rl.connector.encoding.Layout;
+import eu.iv4xr.rl.connector.encoding.Output;
+import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
+import eu.iv4xr.rl.environment.generic.Step;
+import java.math.BigInteger;
+import java.util.Map;
+
+/** One environment of a batch, and the row that it reads and writes in each message. */
+final class Instance<O, A> {
+  final int index;
+  final EnvironmentRunner<O, A> runner;
+  final Layout<O> observations;
+  final Layout<A> actions;
+
+  private final ClassLoader loader;
+
+  Instance(int index, EnvironmentRunner<O, A> runner, Layout<O> observations, Layout<A> actions) {
+    this.index = index;
+    this.runner = runner;
+    this.observations = observations;
+    this.actions = actions;
+    this.loader = runner.environment().getClass().getClassLoader();
+  }
+
+  /** Code that finds classes through its thread must find this instance's copies. */
+  void enter() {
+    Thread thread = Thread.currentThread();
+    if (thread.getContextClassLoader() != loader) {
+      thread.setContextClassLoader(loader);
+    }
+  }
+
+  void reset(BigInteger seed, Map<String, ?> options, Outcomes outcomes) {
+    try {
+      enter();
+      outcomes.setSignals(index, 0, false, false);
+      report(runner.reset(seed, options), outcomes);
+    } catch (Throwable e) {
+      fail(e, outcomes);
+    }
+  }
+
+  @SuppressWarnings("unchecked")
+  void step(Object action, Autoreset autoreset, Outcomes outcomes) {
+    if (runner.phase() == EnvironmentRunner.Phase.ENDED) {
+      reset(null, Map.of(), outcomes);
+      return;
+    }
+    try {
+      enter();
+      Step<O> step = runner.stepUnchecked((A) action);
+      outcomes.setSignals(index, step.reward(), step.terminated(), step.truncated());
+      if (autoreset == Autoreset.SAME_STEP && step.ended()) {
+        outcomes.setEnding(index, ending(step.observation(), outcomes));
+        report(runner.reset(), outcomes);
+      } else {
+        report(step.observation(), outcomes);
+      }
+    } catch (Throwable e) {
+      fail(e, outcomes);
+    }
+  }
+
+  private void report(O observation, Outcomes outcomes) {
+    Output packed = observations.packedParts() == 0 ? null : outcomes.scratch();
+    try {
+      observations.write(observation, outcomes.frame(), index, packed);
+    } catch (RuntimeException e) {
+      runner.requireInSpace(observation);
+      throw e;
+    }
+    if (packed != null) {
+      outcomes.setPacked(index, packed.toBytes());
+    }
+    outcomes.setInfo(index, runner.info());
+    outcomes.setPhase(index, runner.phase());
+  }
+
+  /** Packed at once, because the reset that follows may reuse the arrays. */
+  private byte[] ending(O observation, Outcomes outcomes) {
+    Output out = outcomes.scratch();
+    try {
+      observations.pack(observation, out);
+    } catch (RuntimeException e) {
+      runner.requireInSpace(observation);
+      throw e;
+    }
+    return Outcomes.writeInfo(runner.info(), out).toBytes();
+  }
+
+  void fail(Throwable error, Outcomes outcomes) {
+    runner.abandonEpisode();
+    outcomes.setFailure(index, error);
+  }
+}

@@ -1,0 +1,109 @@
+"""The ENV argument that subcommands share: an id, a class, a source, a project or an address."""
+
+import functools
+import json
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import click
+import gymnasium as gym
+
+from iv4xrl.api import connect, connect_vec, launch, launch_vec
+from iv4xrl.proxies.env import Env
+from iv4xrl.proxies.vector import VectorEnv
+
+
+@dataclass(frozen=True)
+class Target:
+    """ENV with its options. It can be pickled, and opened any number of times."""
+
+    name: str
+    classpath: tuple[str, ...] = ()
+    jvm_options: tuple[str, ...] = ()
+    config: tuple[tuple[str, Any], ...] = ()
+    max_episode_steps: int | None = None
+    timeout: float = 60.0
+
+    @property
+    def address(self) -> tuple[str, str | None] | None:
+        """For `tcp://host:port` or `tcp://host:port/Name`: the address and the name."""
+        if not self.name.startswith("tcp://"):
+            return None
+        host, _, environment = self.name.removeprefix("tcp://").partition("/")
+        return f"tcp://{host}", environment or None
+
+    @property
+    def environment(self) -> str:
+        """What `launch` takes."""
+        spec = gym.registry.get(self.name)
+        return str(spec.kwargs.get("environment", self.name)) if spec else self.name
+
+    def open(self, **keywords: Any) -> Env:
+        if self.address:
+            return connect(*self.address, **self._keywords() | keywords)
+        return launch(self.environment, **self._keywords() | keywords)
+
+    def open_vec(self, num_envs: int, **keywords: Any) -> VectorEnv:
+        if self.address:
+            return connect_vec(*self.address, num_envs=num_envs, **self._keywords() | keywords)
+        return launch_vec(self.environment, num_envs, **self._keywords() | keywords)
+
+    def _keywords(self) -> dict[str, Any]:
+        keywords: dict[str, Any] = {
+            "config": dict(self.config),
+            "max_episode_steps": self.max_episode_steps,
+            "timeout": self.timeout,
+        }
+        if not self.address:
+            keywords |= {"classpath": self.classpath, "jvm_options": self.jvm_options}
+        return keywords
+
+
+def _setting(text: str) -> tuple[str, Any]:
+    """A value is JSON if it can be, and else text."""
+    key, equals, value = text.partition("=")
+    if not equals:
+        raise click.BadParameter(f"{text!r} is not KEY=VALUE", param_hint="--config")
+    try:
+        return key, json.loads({"True": "true", "False": "false"}.get(value, value))
+    except json.JSONDecodeError:
+        return key, value
+
+
+classpath_option = click.option(
+    "--classpath", "-c", multiple=True, help="A jar or a folder of classes; wildcards work."
+)
+jvm_option = click.option("--jvm-option", "-J", multiple=True, help="Such as -J-Xmx2g.")
+
+
+def with_target(function: Callable[..., Any]) -> Callable[..., Any]:
+    """Adds ENV and its options to a command, which gets them as its first parameter."""
+
+    @click.argument("env")
+    @classpath_option
+    @jvm_option
+    @click.option("--config", multiple=True, metavar="KEY=VALUE", help="A field of the config.")
+    @click.option("--max-episode-steps", type=click.IntRange(1), help="Replaces the step limit.")
+    @click.option(
+        "--timeout",
+        type=click.FloatRange(0, min_open=True),
+        default=60.0,
+        show_default=True,
+        help="Seconds to wait for Java.",
+    )
+    @functools.wraps(function)
+    def wrapper(
+        env: str,
+        classpath: tuple[str, ...],
+        jvm_option: tuple[str, ...],
+        config: tuple[str, ...],
+        max_episode_steps: int | None,
+        timeout: float,
+        **others: Any,
+    ) -> Any:
+        settings = tuple(map(_setting, config))
+        target = Target(env, classpath, jvm_option, settings, max_episode_steps, timeout)
+        return function(target, **others)
+
+    return wrapper

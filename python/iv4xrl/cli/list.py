@@ -1,0 +1,18 @@
+"""`iv4xrl list`."""
+
+import click
+
+from iv4xrl.jvm import jar
+from iv4xrl.session.connection import served_names
+from iv4xrl.session.recipe import Connect
+
+
+@click.command("list")
+@click.argument("address", required=False)
+def command(address: str | None) -> None:
+    """List the bundled environments, or those that the server at ADDRESS serves."""
+    if address is not None:
+        click.echo("\n".join(served_names(Connect(address))))
+        return
+    for each in jar.bundled():
+        click.echo(f"{f'iv4xrl/{each.name}-v{each.version}':<28}{each.java_class}")

@@ -1,0 +1,42 @@
+"""`iv4xrl serve`."""
+
+import os
+import subprocess
+import sys
+
+import click
+
+from iv4xrl.cli._target import classpath_option, jvm_option
+from iv4xrl.jvm.command import server_command, server_environment
+from iv4xrl.jvm.program import expand, resolve
+
+
+@click.command("serve", context_settings={"ignore_unknown_options": True})
+@click.argument("arguments", nargs=-1, metavar="[ENV]...")
+@classpath_option
+@jvm_option
+@click.option("--address", default="tcp://127.0.0.1:5555", show_default=True)
+def command(
+    arguments: tuple[str, ...],
+    classpath: tuple[str, ...],
+    jvm_option: tuple[str, ...],
+    address: str,
+) -> None:
+    """Serve environments until stopped: by default the bundled ones.
+
+    Other options of the server, such as --max-sessions=10, are passed on.
+    """
+    paths = [path for entry in classpath for path in expand(entry)]
+    passed = [f"--address={address}"]
+    for argument in arguments:
+        if argument.startswith("-") or (passed[-1].startswith("-") and "=" not in passed[-1]):
+            passed.append(argument)
+        else:
+            program = resolve(argument, paths)
+            paths = list(dict.fromkeys([*paths, *program.classpath]))
+            passed.append(program.environment)
+    command = server_command(paths, jvm_option, passed)
+    if sys.platform == "win32":
+        sys.exit(subprocess.call(command, env=server_environment()))
+    # Java takes this process's place, so signals and the exit status are its own.
+    os.execve(command[0], command, server_environment())

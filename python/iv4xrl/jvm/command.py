@@ -1,0 +1,44 @@
+"""The command line and environment variables of a server's JVM."""
+
+import os
+import re
+from collections.abc import Sequence
+
+from iv4xrl.jvm import java
+from iv4xrl.jvm.jar import JAR, MAIN_CLASS
+
+_ALWAYS = [
+    # A killed JVM would leave its counters' file behind.
+    "-XX:-UsePerfData",
+    "-Djava.awt.headless=true",
+    "-Dfile.encoding=UTF-8",
+    "-Dstdout.encoding=UTF-8",
+    "-Dstderr.encoding=UTF-8",
+]
+_COLLECTOR = re.compile(r"-XX:\+Use\w+GC\b")
+_HEAP = re.compile(r"-Xm[nsx]|-XX:\w*(Heap|NewSize|RAM)")
+
+
+def server_command(
+    classpath: Sequence[str], jvm_options: Sequence[str], arguments: Sequence[str]
+) -> list[str]:
+    options = [*_ALWAYS, *_memory_options(jvm_options), *jvm_options]
+    paths = os.pathsep.join([str(JAR), *classpath])
+    return [java.find(), *options, "-cp", paths, MAIN_CLASS, *arguments]
+
+
+def _memory_options(jvm_options: Sequence[str]) -> list[str]:
+    """A heap that starts small and grows on demand, unless the user has made a choice."""
+    inherited = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
+    chosen = " ".join([*jvm_options, *(os.environ.get(name, "") for name in inherited)])
+    if _COLLECTOR.search(chosen):
+        return []
+    return ["-XX:+UseSerialGC"] if _HEAP.search(chosen) else ["-XX:+UseSerialGC", "-Xms32m"]
+
+
+def server_environment() -> dict[str, str]:
+    """In the C locale Java cannot open a path with an accent."""
+    variables = dict(os.environ)
+    if variables.get("LC_ALL") in ("C", "POSIX"):
+        variables["LC_ALL"] = "C.UTF-8"
+    return variables

@@ -1,0 +1,115 @@
+"""A JVM that this process has launched."""
+
+import contextlib
+import glob
+import os
+import secrets
+import shutil
+import signal
+import subprocess
+import sys
+import tempfile
+import threading
+from collections.abc import Sequence
+
+from iv4xrl.errors import BridgeError, BridgeTimeoutError, ServerDiedError
+from iv4xrl.jvm import java
+from iv4xrl.jvm.command import server_command, server_environment
+from iv4xrl.jvm.output import Output
+
+_EXIT_SECONDS = 0.5
+_SHUTDOWN_SECONDS = 5.0
+
+
+class Jvm:
+    """Serves only this process: it demands a secret that it got on stdin."""
+
+    def __init__(
+        self,
+        classpath: Sequence[str],
+        jvm_options: Sequence[str],
+        arguments: Sequence[str],
+        timeout: float,
+    ) -> None:
+        self.secret = secrets.token_hex(16).encode()
+        private = [f"--launched-by={os.getpid()}", "--address=tcp://127.0.0.1:*", "--heartbeat=0"]
+        # A JVM that has run out of memory cannot be trusted with another step.
+        options = ["-XX:+ExitOnOutOfMemoryError", *jvm_options]
+        command = server_command(classpath, options, [*private, *arguments])
+        pipe = subprocess.PIPE
+        try:
+            # Its own session or group keeps the terminal's Ctrl-C from reaching it.
+            self._process = subprocess.Popen(
+                command,
+                bufsize=0,
+                stdin=pipe,
+                stdout=pipe,
+                stderr=pipe,
+                env=server_environment(),
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        except OSError as error:
+            raise BridgeError(f"cannot run {command[0]}: {error}") from None
+        self.pid = self._process.pid
+        self._ended = False
+        stdin, stdout, stderr = self._process.stdin, self._process.stdout, self._process.stderr
+        assert stdin and stdout and stderr  # noqa: PT018
+        self._output = Output(stdout, stderr)
+        try:
+            with contextlib.suppress(OSError), stdin:
+                stdin.write(self.secret)
+            self.address = self._await_address(command[0], timeout)
+        except BaseException:
+            self.stop(gently=False)
+            raise
+
+    def _await_address(self, executable: str, timeout: float) -> str:
+        if not self._output.started.wait(min(timeout, threading.TIMEOUT_MAX)):
+            raise BridgeTimeoutError(
+                f"the JVM did not start within {timeout:g} s; raise `timeout`\n{self._output.last}"
+            )
+        if self._output.address is None:
+            error = self.died("while starting")
+            java.require_recent(executable)
+            raise error
+        return self._output.address
+
+    def died(self, when: str) -> ServerDiedError:
+        """Explains a lost connection, and ends the JVM if it has not ended by itself."""
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(_EXIT_SECONDS)
+        status = self._process.returncode
+        self.stop(gently=False)
+        output = self._output.last.strip()
+        if status is None:
+            cause = "dropped the connection"
+        elif "Terminating due to java.lang.OutOfMemoryError" in output:
+            cause = f"ran out of memory (raise it with jvm_options=['-Xmx…']; exit status {status})"
+        elif status < 0:
+            cause = f"was killed by signal {-status} ({signal.strsignal(-status)})"
+        else:
+            cause = f"exited with status {status}"
+        error = ServerDiedError(f"the JVM {cause} {when}" + (output and f":\n{output}"))
+        error.exit_status, error.last_output = status, output
+        return error
+
+    def stop(self, *, gently: bool) -> None:
+        """Ends the JVM and what it started. Gently, its shutdown hooks get time to run."""
+        if self._ended:
+            return
+        if gently:
+            self._process.terminate()
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self._process.wait(_SHUTDOWN_SECONDS)
+        if sys.platform != "win32":
+            with contextlib.suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.pid, signal.SIGKILL)
+        self._process.kill()
+        self._process.wait()
+        self._ended = True
+        self._output.finish()
+        # A JVM killed between offering a lane and our answer leaves its names behind.
+        for parent in ("/dev/shm", tempfile.gettempdir()):
+            for lane in glob.glob(os.path.join(glob.escape(parent), f"iv4xrl-{self.pid}-*")):
+                shutil.rmtree(lane, ignore_errors=True)

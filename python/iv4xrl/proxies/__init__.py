@@ -1,0 +1,1 @@
+"""The Gymnasium objects that stand for Java environments."""

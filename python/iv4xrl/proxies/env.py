@@ -1,0 +1,151 @@
+"""One Java environment as a Gymnasium environment."""
+
+from typing import Any, NoReturn
+
+import gymnasium as gym
+import numpy as np
+
+from iv4xrl.errors import BridgeError
+from iv4xrl.proxies import seeds
+from iv4xrl.proxies.rendering import Rendering
+from iv4xrl.proxies.snapshot import Snapshot
+from iv4xrl.session.recipe import Recipe
+from iv4xrl.session.session import Session
+from iv4xrl.wire import messages, plain
+from iv4xrl.wire.messages import STEP
+from iv4xrl.wire.readers import SingleReader
+from iv4xrl.wire.writers import single_writer
+
+
+class Env(gym.Env[Any, Any]):
+    """Made by `gym.make`, `iv4xrl.launch` and `iv4xrl.connect`."""
+
+    def __init__(self, recipe: Recipe, render_mode: str | None = None) -> None:
+        self._session = session = Session(recipe, single_writer, SingleReader)
+        try:
+            self._rendering = Rendering(session.description, render_mode)
+        except ValueError:
+            session.close()
+            raise
+        self._human = self._rendering.human
+        self._dropped: list[int] = []
+        self.observation_space = session.description.observation_space
+        self.action_space = session.description.action_space
+        self.metadata = self._rendering.metadata
+        self.render_mode = render_mode
+
+    @property
+    def name(self) -> str:
+        """The name under which the server offers the environment."""
+        return self._session.description.name
+
+    @property
+    def server_pid(self) -> int | None:
+        """The JVM's process id, if this process launched it."""
+        return self._session.server_pid
+
+    @property
+    def transport(self) -> str:
+        """What steps cross: "shm" or "zmq"."""
+        return self._session.transport
+
+    @property
+    def max_episode_steps(self) -> int | None:
+        """The step count at which Java truncates an episode."""
+        limit = self._session.description.max_episode_steps
+        return limit if limit > 0 else None
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        session = self._session
+        tail = None
+        if seed is not None or options:
+            seed = seeds.checked(seed)
+            tail = plain.pack({"seeds": [seed], "options": options or {}})
+            super().reset(seed=seed)
+        if not session.ready:
+            self._recover()
+        reply = session.exchange(messages.RESET, tail)
+        info = {}
+        if reply is not None:
+            _, session.reader.values, info, _ = reply
+        if self._human:
+            self.render()
+        return session.reader.observation(), info
+
+    def _recover(self) -> None:
+        generation = self._session.generation
+        self._session.recover()
+        if self._session.generation != generation:
+            self._dropped = []
+
+    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        session = self._session
+        if not session.ready:
+            session.refuse()
+        reply = session.exchange(STEP, session.writer(action))
+        reader = session.reader
+        if reply is None:
+            info = {}
+        else:
+            _, reader.values, info, _ = reply
+        reward, terminated, truncated = reader.signals()
+        if self._human:
+            self.render()
+        return reader.observation(), reward, terminated, truncated, info
+
+    def render(self) -> Any:
+        if self.render_mode is None:
+            gym.logger.warn("render() does nothing without a render_mode")
+            return None
+        (frame,) = self._session.ask(messages.RENDER, {"mode": self._rendering.java_mode})
+        if not self._human:
+            return frame
+        self._rendering.show(frame)
+        return None
+
+    def state(self) -> dict[str, Any]:
+        """`episode_id`, `step_count`, and the environment's own fields."""
+        state: dict[str, Any] = self._session.ask(messages.STATE)[0]
+        return state
+
+    def action_masks(self) -> np.ndarray:
+        """Which actions are allowed now, as booleans."""
+        masks: np.ndarray | None = self._session.ask(messages.MASKS)
+        if masks is None:
+            raise BridgeError(f"{self.name} has no masks; override actionMask() in Java")
+        return masks[0, ...]
+
+    def call(self, name: str, *arguments: Any) -> Any:
+        """Calls a Java method that is marked `@Exposed`."""
+        return self._session.ask(messages.CALL, {"name": name, "arguments": arguments})[0]
+
+    def snapshot(self) -> Snapshot:
+        """Saves the state, with the random generator and the step count."""
+        return Snapshot(self._ask_about(messages.SNAPSHOT, None), self._dropped)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Goes back to a saved state, also from an episode that has ended."""
+        if not isinstance(snapshot, Snapshot) or snapshot.dropped is not self._dropped:
+            raise BridgeError("this is not a snapshot of this environment, or its JVM has ended")
+        self._ask_about(messages.RESTORE, snapshot.number)
+
+    def _ask_about(self, kind: int, number: int | None) -> Any:
+        dropped = [self._dropped.pop() for _ in range(len(self._dropped))]
+        return self._session.ask(kind, {"id": number, "dropped": dropped})
+
+    def close(self) -> None:
+        self._rendering.close()
+        self._session.close()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickles the recipe: the receiver gets a new environment, which needs a reset."""
+        return type(self), (self._session.recipe, self.render_mode), {"spec": self.spec}
+
+    def __deepcopy__(self, memo: object = None) -> NoReturn:
+        raise TypeError(
+            "a Java environment cannot be copied; use env.unwrapped.snapshot() and restore()"
+        )
+
+    __copy__ = __deepcopy__

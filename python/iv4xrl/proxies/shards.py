@@ -1,0 +1,110 @@
+"""The sessions of a vector environment, one for each server, asked all at once."""
+
+from collections.abc import Callable, Iterable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, TypeVar
+
+import numpy as np
+from gymnasium import spaces
+
+from iv4xrl.errors import BridgeError
+from iv4xrl.session.recipe import Recipe
+from iv4xrl.session.session import Session
+from iv4xrl.wire import infos
+from iv4xrl.wire.packed import children
+from iv4xrl.wire.readers import Batch, BatchReader
+from iv4xrl.wire.writers import BatchWriter
+
+T = TypeVar("T")
+_OPENING_AT_ONCE = 8
+
+
+class Shard(Session[BatchWriter, BatchReader]):
+    """The instances in `span` of a vector environment."""
+
+    def __init__(self, recipe: Recipe) -> None:
+        super().__init__(recipe, BatchWriter, BatchReader)
+        self.size = recipe.count or 0
+        self.span = slice(recipe.first, recipe.first + self.size)
+        self.in_flight = 0
+
+    def select(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The positions in `ids` of this shard's instances, and their rows in this shard."""
+        positions = np.flatnonzero((ids >= self.span.start) & (ids < self.span.stop))
+        return positions, ids[positions] - self.span.start
+
+
+def open_all(recipes: Sequence[Recipe]) -> list[Shard]:
+    """Opens every shard or none. JVMs start side by side."""
+    if len(recipes) == 1:
+        return [Shard(recipes[0])]
+    with ThreadPoolExecutor(_OPENING_AT_ONCE) as pool:
+        opening = [pool.submit(Shard, recipe) for recipe in recipes]
+    try:
+        shards = [future.result() for future in opening]
+        first = shards[0].description
+        for other in (shard.description for shard in shards):
+            if (
+                other.observation_space != first.observation_space
+                or other.action_space != first.action_space
+            ):
+                raise BridgeError(f"the servers' spaces differ: {first} and {other}")
+    except BaseException:
+        for_each(Shard.close, (each.result() for each in opening if not each.exception()))
+        raise
+    return shards
+
+
+def for_each(action: Callable[[Shard], T], shards: Iterable[Shard]) -> list[T]:
+    """Acts on every shard even if some fail, and then raises the first failure."""
+    results, failures = [], []
+    for shard in shards:
+        try:
+            results.append(action(shard))
+        except Exception as error:
+            failures.append(error)
+    if failures:
+        raise failures[0]
+    return results
+
+
+def exchange_all(kind: int, tails: dict[Shard, bytes | None]) -> list[Any]:
+    """Posts to all before waiting for any, so that the servers work at the same time."""
+    posted = []
+
+    def post(shard: Shard) -> None:
+        shard.post(kind, tails[shard])
+        posted.append(shard)
+
+    try:
+        for_each(post, tails)
+    except Exception:
+        for_each(Shard.wait, posted)
+        raise
+    return for_each(Shard.wait, posted)
+
+
+def join(space: spaces.Space[Any], batches: list[Batch]) -> Batch:
+    """Several batches laid end to end."""
+    if len(batches) == 1:
+        return batches[0]
+    observations, rewards, terminated, truncated, info = zip(*batches, strict=True)
+    return (
+        _join_values(space, observations),
+        np.concatenate(rewards),
+        np.concatenate(terminated),
+        np.concatenate(truncated),
+        infos.join(list(info), [len(part) for part in rewards]),
+    )
+
+
+def _join_values(space: spaces.Space[Any], parts: Sequence[Any]) -> Any:
+    if isinstance(space, spaces.Dict | spaces.Tuple):
+        joined = {
+            key: _join_values(child, [part[key] for part in parts])
+            for key, child in children(space).items()
+        }
+        return joined if isinstance(space, spaces.Dict) else tuple(joined.values())
+    if isinstance(parts[0], np.ndarray):
+        return np.concatenate(parts)
+    return tuple(value for part in parts for value in part)

@@ -1,0 +1,254 @@
+"""Many instances of a Java environment as one Gymnasium vector environment."""
+
+import time
+from collections.abc import Sequence
+from typing import Any, NoReturn
+
+import gymnasium as gym
+import numpy as np
+from gymnasium.vector import AutoresetMode
+from gymnasium.vector.utils import batch_space
+
+from iv4xrl.errors import BridgeError, BridgeTimeoutError
+from iv4xrl.proxies import seeds, shards
+from iv4xrl.proxies.rendering import Rendering
+from iv4xrl.proxies.shards import Shard
+from iv4xrl.session.recipe import Recipe
+from iv4xrl.wire import messages, plain
+from iv4xrl.wire.readers import Batch
+
+_POLL_SECONDS = 200e-6
+
+
+class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
+    """Made by `gym.make_vec`, `iv4xrl.launch_vec` and `iv4xrl.connect_vec`."""
+
+    def __init__(
+        self,
+        recipes: Sequence[Recipe],
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        render_mode: str | None = None,
+    ) -> None:
+        self._shards: list[Shard] = []
+        self._rendering: Rendering | None = None
+        mode = AutoresetMode(autoreset_mode)
+        self._shards = shards.open_all(recipes)
+        self._only = self._shards[0] if len(self._shards) == 1 else None
+        description = self._shards[0].description
+        try:
+            self._rendering = rendering = Rendering(description, render_mode)
+            self.metadata = dict(rendering.metadata)
+            self.autoreset_mode = mode
+        except BaseException:
+            self.close()
+            raise
+        self._human = rendering.human
+        self.name = description.name
+        self.render_mode = render_mode
+        self.num_envs = sum(shard.size for shard in self._shards)
+        self.single_observation_space = description.observation_space
+        self.single_action_space = description.action_space
+        self.observation_space = batch_space(description.observation_space, self.num_envs)
+        self.action_space = batch_space(description.action_space, self.num_envs)
+        self.copied_classes = description.copied_classes
+        """For each class that every instance has a copy of, the static field that caused it."""
+
+    @property
+    def server_pids(self) -> tuple[int, ...]:
+        """The process ids of the JVMs that this process launched."""
+        return tuple(shard.server_pid for shard in self._shards if shard.server_pid)
+
+    @property
+    def server_pid(self) -> int | None:
+        """The first of `server_pids`."""
+        return self._shards[0].server_pid
+
+    @property
+    def transport(self) -> str:
+        """What steps cross: "shm" if that holds for every server, else "zmq"."""
+        return max(shard.transport for shard in self._shards)
+
+    @property
+    def autoreset_mode(self) -> AutoresetMode:
+        """May be changed; reset afterwards."""
+        mode: AutoresetMode = self.metadata["autoreset_mode"]
+        return mode
+
+    @autoreset_mode.setter
+    def autoreset_mode(self, mode: AutoresetMode) -> None:
+        self.metadata["autoreset_mode"] = AutoresetMode(mode)
+        for shard in self._shards:
+            shard.ask(messages.AUTORESET, {"mode": self.autoreset_mode})
+
+    def reset(
+        self,
+        *,
+        seed: int | Sequence[int | None] | None = None,
+        options: dict[str, Any] | None = None,
+    ) -> tuple[Any, dict[str, Any]]:
+        each_seed = seeds.for_batch(seed, self.num_envs)
+        options = dict(options or {})
+        mask = self._checked_mask(options.pop("reset_mask")) if "reset_mask" in options else None
+        tails: dict[Shard, bytes | None] = {}
+        for shard in self._shards:
+            rows = None if mask is None else np.flatnonzero(mask[shard.span])
+            arguments = {"seeds": each_seed[shard.span], "options": options, "rows": rows}
+            tails[shard] = plain.pack(arguments)
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+        for shard in self._shards:
+            if not shard.ready:
+                self._recover(shard)
+            if mask is None:
+                shard.in_flight = 0
+        observations, *_, info = self._gather(messages.RESET, tails)
+        return observations, info
+
+    def _checked_mask(self, mask: Any) -> np.ndarray:
+        mask = np.asarray(mask)
+        if mask.dtype != bool or mask.shape != (self.num_envs,) or not mask.any():
+            raise ValueError(
+                f"reset_mask is {mask!r:.80}; it must be {self.num_envs} booleans, not all false"
+            )
+        return mask  # type: ignore[no-any-return]
+
+    def _recover(self, shard: Shard) -> None:
+        shard.recover()
+        shard.ask(messages.AUTORESET, {"mode": self.autoreset_mode})
+
+    def step(self, actions: Any) -> Batch:
+        shard = self._only
+        if shard is None or self._human:
+            return self._gather(messages.STEP, self._write(actions, None))
+        if not shard.ready:
+            shard.refuse()
+        reply = shard.exchange(messages.STEP, shard.writer.write(actions, shard.size))
+        return shard.reader.read(reply)
+
+    def _write(self, actions: Any, ids: np.ndarray | None) -> dict[Shard, bytes | None]:
+        tails = {}
+        for shard in self._shards:
+            if not shard.ready:
+                shard.refuse()
+            if ids is None:
+                tails[shard] = shard.writer.write(actions, self.num_envs, shard.span)
+            else:
+                tails[shard] = shard.writer.write(actions, len(ids), *shard.select(ids))
+        if len(tails) > 1:
+            # A bad action for one server must not let the others step.
+            shards.exchange_all(messages.CHECK, tails)
+        return tails
+
+    def _gather(self, kind: int, tails: dict[Shard, bytes | None]) -> Batch:
+        replies = shards.exchange_all(kind, tails)
+        batches = [shard.reader.read(reply) for shard, reply in zip(tails, replies, strict=True)]
+        if self._human:
+            self.render()
+        return shards.join(self.single_observation_space, batches)
+
+    def send(self, actions: Any, ids: Sequence[int] | np.ndarray | None = None) -> None:
+        """Starts a step of the instances `ids`, by default all, and returns at once."""
+        chosen = np.arange(self.num_envs) if ids is None else self._checked_ids(ids)
+        shards.exchange_all(messages.SEND, self._write(actions, chosen))
+        for shard in self._shards:
+            shard.in_flight += len(shard.select(chosen)[0])
+
+    def _checked_ids(self, ids: Sequence[int] | np.ndarray) -> np.ndarray:
+        chosen = np.asarray(ids)
+        if chosen.ndim != 1 or (chosen.size and chosen.dtype.kind not in "iu"):
+            raise ValueError(f"ids is {ids!r:.80}; it must be a list of integers")
+        if chosen.size and (chosen.min() < 0 or chosen.max() >= self.num_envs):
+            raise ValueError(f"ids is {ids!r:.80}, but the instances are 0 to {self.num_envs - 1}")
+        return chosen.astype(np.int64)
+
+    def recv(
+        self, count: int | None = None
+    ) -> tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any], np.ndarray]:
+        """What `step` returns, for the first `count` sent instances to finish, and their ids.
+
+        By default it waits for all that were sent.
+        """
+        sent = sum(shard.in_flight for shard in self._shards)
+        wanted = sent if count is None else count
+        if not 0 < wanted <= sent:
+            raise ValueError(f"cannot receive {wanted} instances when {sent} have been sent")
+        batches: list[Batch] = []
+        ids: list[np.ndarray] = []
+        seconds = self._shards[0].recipe.seconds
+        deadline = time.monotonic() + seconds
+        while True:
+            for shard in self._shards:
+                if wanted and shard.in_flight:
+                    # It may wait only for those that the other servers could not supply.
+                    least = max(0, wanted - (sent - shard.in_flight))
+                    batches.append(self._receive(shard, least, wanted))
+                    ids.append(shard.reader.rows + shard.span.start)
+                    wanted, sent = wanted - len(ids[-1]), sent - len(ids[-1])
+                    if not len(ids[-1]):
+                        del batches[-1], ids[-1]
+            if not wanted:
+                return *shards.join(self.single_observation_space, batches), np.concatenate(ids)
+            if time.monotonic() > deadline:
+                raise BridgeTimeoutError(f"{wanted} instances did not finish within {seconds:g} s")
+            time.sleep(_POLL_SECONDS)
+
+    @staticmethod
+    def _receive(shard: Shard, least: int, most: int) -> Batch:
+        batch = shard.reader.read(shard.ask(messages.RECV, {"least": least, "most": most}))
+        shard.in_flight -= len(shard.reader.rows)
+        return batch
+
+    def _ask_each(self, kind: int, arguments: dict[str, Any] | None = None) -> tuple[Any, ...]:
+        return tuple(answer for shard in self._shards for answer in shard.ask(kind, arguments))
+
+    def render(self) -> tuple[Any, ...] | None:
+        """A frame for each instance. A `human` window shows the first."""
+        if self._rendering is None or self.render_mode is None:
+            return (None,) * self.num_envs
+        mode = {"mode": self._rendering.java_mode}
+        if not self._human:
+            return self._ask_each(messages.RENDER, mode)
+        self._rendering.show(self._shards[0].ask(messages.RENDER, mode | {"rows": [0]})[0])
+        return None
+
+    def state(self) -> tuple[dict[str, Any], ...]:
+        """For each instance: `episode_id`, `step_count`, and the environment's own fields."""
+        return self._ask_each(messages.STATE)
+
+    def action_masks(self) -> np.ndarray:
+        """Which actions are allowed now: a row of booleans for each instance."""
+        masks = [shard.ask(messages.MASKS) for shard in self._shards]
+        if masks[0] is None:
+            raise BridgeError(f"{self.name} has no masks; override actionMask() in Java")
+        return np.concatenate(masks)
+
+    def call(
+        self, name: str, *arguments: Any, ids: Sequence[int] | np.ndarray | None = None
+    ) -> tuple[Any, ...]:
+        """Calls a Java method that is marked `@Exposed` on the instances `ids`, by default all."""
+        chosen = np.arange(self.num_envs) if ids is None else self._checked_ids(ids)
+        if name in ("action_masks", "render", "state"):
+            every = getattr(self, name)()
+            return tuple(every[index] for index in chosen)
+        results: list[Any] = [None] * len(chosen)
+        for shard in self._shards:
+            positions, rows = shard.select(chosen)
+            answers = shard.ask(messages.CALL, {"name": name, "arguments": arguments, "rows": rows})
+            for position, answer in zip(positions, answers, strict=True):
+                results[position] = answer
+        return tuple(results)
+
+    def close_extras(self, **kwargs: Any) -> None:
+        if self._rendering is not None:
+            self._rendering.close()
+        shards.for_each(Shard.close, self._shards)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Pickles the recipe: the receiver gets new environments, which need a reset."""
+        recipes = [shard.recipe for shard in self._shards]
+        return type(self), (recipes, self.autoreset_mode, self.render_mode), {"spec": self.spec}
+
+    def __deepcopy__(self, memo: object = None) -> NoReturn:
+        raise TypeError("a vector of Java environments cannot be copied")
+
+    __copy__ = __deepcopy__

@@ -1,0 +1,174 @@
+"""The resources behind a session: perhaps a JVM, a socket, and perhaps a lane."""
+
+import contextlib
+import logging
+import os
+import secrets
+import sys
+from dataclasses import dataclass
+from typing import Any
+
+import gymnasium as gym
+import zmq
+
+from iv4xrl.errors import BridgeError, BridgeTimeoutError, ServerDiedError
+from iv4xrl.jvm.process import Jvm
+from iv4xrl.session.recipe import Connect, Launch, Recipe
+from iv4xrl.transports import lane
+from iv4xrl.transports.link import Link, LinkLostError, LinkTimeoutError, RejectedError
+from iv4xrl.transports.zeromq import ZmqLink
+from iv4xrl.wire import messages, plain, spaces
+from iv4xrl.wire.layout import Layout
+
+_LOG = logging.getLogger("iv4xrl")
+_STACK_SECONDS = 0.5
+_LAUNCHED_LIMITS = [f"--max-message-bytes={1 << 30}", f"--max-values={1 << 30}"]
+"""A launched JVM has one client, who could only harm itself."""
+
+
+@dataclass(frozen=True)
+class Description:
+    """What the server says of the environment that it opened."""
+
+    name: str
+    observation_space: gym.Space[Any]
+    action_space: gym.Space[Any]
+    render_modes: list[str]
+    render_fps: int
+    max_episode_steps: int
+    copied_classes: dict[str, str]
+
+
+class Connection:
+    def __init__(self, recipe: Recipe) -> None:
+        self._recipe = recipe
+        self._owner = os.getpid()
+        self._socket: ZmqLink | None = None
+        self._lane: lane.Lane | None = None
+        self.jvm: Jvm | None = None
+
+    def connect(self) -> ZmqLink:
+        server, seconds = self._recipe.server, self._recipe.seconds
+        if isinstance(server, Connect):
+            self._socket = ZmqLink(server.address, {}, seconds)
+            return self._socket
+        self.jvm = Jvm(server.program.classpath, server.jvm_options, self._serve(server), seconds)
+        secret = {zmq.PLAIN_USERNAME: b"launcher", zmq.PLAIN_PASSWORD: self.jvm.secret}
+        self._socket = ZmqLink(self.jvm.address, secret, seconds)
+        return self._socket
+
+    def _serve(self, launch: Launch) -> list[str]:
+        return [
+            *_LAUNCHED_LIMITS,
+            f"--max-instances={self._recipe.count or 1}",
+            *(f"--share={pattern}" for pattern in launch.share),
+            "--",
+            launch.program.environment,
+        ]
+
+    def open(self) -> None:
+        """Makes the instances, and moves to a lane if it can."""
+        recipe = self._recipe
+        opening = plain.pack(
+            {
+                "environment": getattr(recipe.server, "environment", None),
+                "config": recipe.config,
+                "count": recipe.count,
+                "max_episode_steps": recipe.max_episode_steps,
+            }
+        )
+        socket = self.connect()
+        socket.post(messages.OPEN, opening)
+        reply = socket.wait()
+        try:
+            name, observation_space, action_space, *rest = reply
+            self.description = Description(
+                name, spaces.build(observation_space), spaces.build(action_space), *rest
+            )
+        except (TypeError, ValueError, AssertionError) as error:
+            raise BridgeError(
+                f"Gymnasium cannot take this environment's spaces: {error}"
+            ) from error
+        rows = recipe.count or 1
+        self.actions = Layout.of_actions(self.description.action_space, rows)
+        self.observations = Layout.of_observations(self.description.observation_space, rows)
+        self.link: Link = self._upgrade(socket)
+        for copied, cause in self.description.copied_classes.items():
+            _LOG.info("each instance has its own copy of %s: %s", copied, cause)
+
+    def _upgrade(self, socket: ZmqLink) -> Link:
+        sizes = self.actions.end, self.observations.end
+        if self._recipe.transport != "zmq":
+            try:
+                return self._attach_lane(socket, sizes)
+            except (OSError, ValueError, RejectedError) as error:
+                why = error.args[0]["message"] if isinstance(error, RejectedError) else error
+                if self._recipe.transport == "shm":
+                    raise BridgeError(f"transport='shm' is not possible here: {why}") from None
+                _LOG.info("staying on ZeroMQ: %s", why)
+        socket.resize(*sizes)
+        return socket
+
+    def _attach_lane(self, socket: ZmqLink, sizes: tuple[int, int]) -> Link:
+        if sys.platform == "win32":
+            raise OSError("Python has no Unix sockets on Windows")
+        token = secrets.token_bytes(lane.TOKEN_BYTES)
+        wish = {"token": token, "ring_always": not lane.STRONGLY_ORDERED}
+        socket.post(messages.OFFER_LANE, plain.pack(wish))
+        directory = str(socket.wait())
+        kind = lane.Lane if lane.STRONGLY_ORDERED else lane.RingingLane
+        try:
+            self._lane = attached = kind(directory, token, *sizes, self._recipe.seconds)
+        finally:
+            socket.post(messages.ATTACH_LANE, plain.pack({"attach": self._lane is not None}))
+            socket.wait()
+        socket.stop_watching()
+        return attached
+
+    def lost(self, error: LinkLostError | LinkTimeoutError) -> BridgeError:
+        """Explains a broken link. The caller then closes this connection."""
+        if isinstance(error, LinkTimeoutError):
+            stack = self._stack()
+            late = BridgeTimeoutError(
+                f"no reply within {self._recipe.seconds:g} s; raise `timeout` if that is normal. "
+                + (f"Java is at:\n{stack}" if stack else "The server does not respond at all")
+            )
+            late.java_stack = stack
+            return late
+        if self.jvm is not None:
+            return self.jvm.died("during a request")
+        address = getattr(self._recipe.server, "address", "")
+        return ServerDiedError(f"lost the session at {address}: {error}")
+
+    def _stack(self) -> str:
+        if self._socket is not None:
+            with contextlib.suppress(LinkLostError, LinkTimeoutError, RejectedError):
+                self._socket.timeout = _STACK_SECONDS
+                self._socket.post(messages.STACK, None)
+                return str(self._socket.wait())
+        return ""
+
+    def close(self, *, gently: bool) -> None:
+        """In a forked child, only lets go of what belongs to the parent."""
+        own = os.getpid() == self._owner
+        if self._lane is not None:
+            self._lane.close(hang_up=own)
+        if own and self._socket is not None:
+            self._socket.close()
+        if own and self.jvm is not None:
+            self.jvm.stop(gently=gently)
+        self._lane = self._socket = None
+
+
+def served_names(server: Connect) -> list[str]:
+    """What a running server offers, its default first."""
+    recipe = Recipe(server, timeout=10)
+    connection = Connection(recipe)
+    try:
+        socket = connection.connect()
+        socket.post(messages.LIST, None)
+        return [str(name) for name in socket.wait()]
+    except (LinkLostError, LinkTimeoutError) as error:
+        raise connection.lost(error) from None
+    finally:
+        connection.close(gently=False)

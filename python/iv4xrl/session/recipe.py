@@ -1,0 +1,63 @@
+"""All that is needed to open a session again: after a crash, or in another process."""
+
+import numbers
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
+
+from iv4xrl.jvm.program import Program
+
+Transport = Literal["auto", "zmq", "shm"]
+
+
+@dataclass(frozen=True)
+class Launch:
+    """A JVM to start."""
+
+    program: Program
+    jvm_options: tuple[str, ...] = ()
+    share: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Connect:
+    """A server that is running."""
+
+    address: str
+    environment: str | None = None
+
+
+@dataclass(frozen=True)
+class Recipe:
+    server: Launch | Connect
+    config: dict[str, Any] = field(default_factory=dict)
+    max_episode_steps: int | None = None
+    timeout: float | None = 60.0
+    transport: Transport = "auto"
+    count: int | None = None
+    """The size of a batch, or None for a single environment."""
+    first: int = 0
+    """The number by which users know the batch's first instance."""
+
+    def __post_init__(self) -> None:
+        if self.transport not in get_args(Transport):
+            raise ValueError(f"transport is {self.transport!r}; use one of {get_args(Transport)}")
+        timeout = self.timeout
+        if timeout is not None and not (isinstance(timeout, numbers.Real) and timeout > 0):
+            raise ValueError(f"timeout is {timeout!r}; give a positive number of seconds, or None")
+        limit = self.max_episode_steps
+        whole = isinstance(limit, numbers.Integral)
+        if limit is not None and not (whole and (0 < limit < 2**31 or limit == -1)):
+            raise ValueError(f"max_episode_steps is {limit!r}; give a positive integer, or -1")
+
+    @classmethod
+    def from_dict(cls, fields: dict[str, Any]) -> "Recipe":
+        """The reverse of `dataclasses.asdict`."""
+        server = fields["server"]
+        if "address" in server:
+            return cls(**fields | {"server": Connect(**server)})
+        launch = Launch(**server | {"program": Program(**server["program"])})
+        return cls(**fields | {"server": launch})
+
+    @property
+    def seconds(self) -> float:
+        return float("inf") if self.timeout is None else float(self.timeout)

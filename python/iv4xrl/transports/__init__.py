@@ -1,0 +1,1 @@
+"""The two ways in which a message reaches the server: ZeroMQ, and the shared-memory lane."""

@@ -1,0 +1,97 @@
+"""Reads transitions out of a reply, as fresh arrays: the next reply overwrites the frame."""
+
+import struct
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from iv4xrl.wire import infos
+from iv4xrl.wire.layout import Branch, Column, Layout, Node, Slot
+from iv4xrl.wire.messages import HEADER
+from iv4xrl.wire.packed import packed
+
+Read = Callable[[], Any]
+Batch = tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]
+"""Observations, rewards, terminated, truncated and info."""
+
+
+def _compile(node: Node, column: Callable[[Column], Read], slot: Callable[[Slot], Read]) -> Read:
+    if not isinstance(node, Branch):
+        return column(node) if isinstance(node, Column) else slot(node)
+    readers = [(key, _compile(part, column, slot)) for key, part in node.parts.items()]
+
+    def read_dict() -> dict[Any, Any]:
+        # Before Python 3.12 a comprehension is a call of its own.
+        value = {}
+        for key, read in readers:
+            value[key] = read()
+        return value
+
+    if isinstance(node.space, spaces.Dict):
+        return read_dict
+    return lambda: tuple(read_dict().values())
+
+
+class SingleReader:
+    """For one environment. Set `values` from the reply's tail before `observation`."""
+
+    def __init__(self, layout: Layout, frame: memoryview) -> None:
+        def column(node: Column) -> Read:
+            view = node.view(frame)
+            if isinstance(node.space, spaces.Discrete):
+                return partial(view.__getitem__, 0)
+            return view[0, ...].copy
+
+        def slot(node: Slot) -> Read:
+            return lambda: node.form.unpack(self.values[node.index])
+
+        self.values: list[Any] = []
+        self.observation = _compile(layout.root, column, slot)
+        self.signals: Callable[[], tuple[float, bool, bool]] = partial(
+            struct.Struct("<d??").unpack_from, frame, HEADER.size
+        )
+
+
+class BatchReader:
+    """For a vector environment."""
+
+    def __init__(self, layout: Layout, frame: memoryview) -> None:
+        size = layout.rows
+        self._rewards = np.ndarray(size, "<f8", frame, HEADER.size)
+        self._terminated = np.ndarray(size, bool, frame, HEADER.size + 8 * size)
+        self._truncated = np.ndarray(size, bool, frame, HEADER.size + 9 * size)
+        self._final = packed(layout.space)
+        self._values: list[Any] = []
+        self.rows = np.arange(0)
+        """The instances that the latest reply named."""
+
+        def slot(node: Slot) -> Read:
+            return lambda: tuple(map(node.form.unpack, self._values[node.index :: layout.slots]))
+
+        def some_rows(node: Column) -> Read:
+            view = node.view(frame)
+            return lambda: view[self.rows]
+
+        self._read_all = _compile(layout.root, lambda node: node.view(frame).copy, slot)
+        self._read_rows = _compile(layout.root, some_rows, slot)
+
+    def read(self, tail: Any) -> Batch:
+        info: dict[str, Any] = {}
+        if tail is not None:
+            named, self._values, columns, endings = tail
+            if named is not None:
+                self.rows = rows = np.frombuffer(named, "<i4").astype(np.int64)
+                info = infos.from_columns(len(rows), columns, endings, self._final)
+                signals = self._rewards[rows], self._terminated[rows], self._truncated[rows]
+                return self._read_rows(), *signals, info
+            info = infos.from_columns(len(self._rewards), columns, endings, self._final)
+        return (
+            self._read_all(),
+            self._rewards.copy(),
+            self._terminated.copy(),
+            self._truncated.copy(),
+            info,
+        )

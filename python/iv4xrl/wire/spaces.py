@@ -1,0 +1,62 @@
+"""Builds Gymnasium spaces from the handshake's descriptions."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+LEAVES = (spaces.Box, spaces.Discrete, spaces.MultiDiscrete, spaces.MultiBinary)
+"""The spaces whose values are one array of fixed size."""
+
+
+class UnicodeText(spaces.Text):
+    """Text of any characters. Samples are printable ASCII: Gymnasium lists a whole charset."""
+
+    def __init__(self, max_length: int, min_length: int) -> None:
+        printable = "".join(map(chr, range(32, 127)))
+        super().__init__(max_length, min_length=min_length, charset=printable)
+
+    def contains(self, x: Any) -> bool:
+        return isinstance(x, str) and self.min_length <= len(x) <= self.max_length
+
+    def __repr__(self) -> str:
+        return f"Text({self.min_length}, {self.max_length}, any Unicode)"
+
+
+def build(description: list[Any]) -> spaces.Space[Any]:
+    match description:
+        case ["Box", dtype, shape, low, high]:
+            low, high = (_array(bound, dtype, shape) for bound in (low, high))
+            if dtype == "bool":
+                low, high = low.astype(np.uint8), high.astype(np.uint8)
+            return spaces.Box(low, high, tuple(shape), dtype)
+        case ["Discrete", n, start]:
+            return spaces.Discrete(n, start=start)
+        case ["MultiDiscrete", shape, counts, starts]:
+            return spaces.MultiDiscrete(
+                _array(counts, "<i4", shape), start=_array(starts, "<i4", shape)
+            )
+        case ["MultiBinary", shape]:
+            return spaces.MultiBinary(shape[0] if len(shape) == 1 else shape)
+        case ["Text", min_length, max_length, None]:
+            return UnicodeText(max_length, min_length)
+        case ["Text", min_length, max_length, charset]:
+            return spaces.Text(max_length, min_length=min_length, charset=charset)
+        case ["Tuple", parts]:
+            return spaces.Tuple([build(part) for part in parts])
+        case ["Dict", parts]:
+            # Gymnasium would sort the keys of a dict, but keeps the order of pairs.
+            return spaces.Dict([(key, build(part)) for key, part in parts.items()])
+        case ["Sequence", element, stack]:
+            return spaces.Sequence(build(element), stack=stack)
+        case ["OneOf", options]:
+            return spaces.OneOf([build(option) for option in options])
+        case ["Graph", nodes, edges]:
+            return spaces.Graph(build(nodes), None if edges is None else build(edges))  # type: ignore[arg-type, unused-ignore]
+    raise ValueError(f"unknown space {description!r:.80}")
+
+
+def _array(data: bytes, dtype: str, shape: list[int]) -> np.ndarray:
+    """One element stands for all."""
+    flat = np.frombuffer(data, dtype)
+    return np.full(shape, flat[0]) if flat.size == 1 else flat.reshape(shape).copy()
