@@ -18,7 +18,9 @@ def case_rows(case: Case) -> list[str]:
     rows = []
     for peer, time in times.items():
         ratio, target = time / ours, case.targets.get(peer)
-        verdict = "" if target is None else f"{target:.3g}: {'met' if ratio >= target else '**missed**'}"
+        verdict = (
+            "" if target is None else f"{target:.3g}: {'met' if ratio >= target else '**missed**'}"
+        )
         rows.append(f"| {peer} | {figure(time)} | {ratio:.2f} | {verdict} |")
     first, *others = rows or ["| | | | |"]
     return [f"| {case.name} | {figure(ours)} {first}", *(f"| | {row}" for row in others)]

@@ -52,11 +52,11 @@ class Recipe:
     @classmethod
     def from_dict(cls, fields: dict[str, Any]) -> "Recipe":
         """The reverse of `dataclasses.asdict`."""
-        server = fields["server"]
+        others = dict(fields)
+        server = dict(others.pop("server"))
         if "address" in server:
-            return cls(**fields | {"server": Connect(**server)})
-        launch = Launch(**server | {"program": Program(**server["program"])})
-        return cls(**fields | {"server": launch})
+            return cls(Connect(**server), **others)
+        return cls(Launch(Program(**server.pop("program")), **server), **others)
 
     @property
     def seconds(self) -> float:

@@ -36,7 +36,7 @@ def _context(pid: int) -> zmq.Context[zmq.Socket[bytes]]:
 
 
 class ZmqLink:
-    def __init__(self, address: str, credentials: Mapping[int, Any], timeout: float) -> None:
+    def __init__(self, address: str, credentials: Mapping[Any, Any], timeout: float) -> None:
         """Connects. `credentials` are the socket options that the server's access rules need."""
         self.timeout = timeout
         self._number = 0

@@ -32,7 +32,7 @@ def _from_other(value: Any, space: spaces.Space[Any]) -> np.ndarray:
 
 
 def _cast(array: np.ndarray, space: spaces.Space[Any]) -> np.ndarray:
-    dtype = np.dtype(space.dtype)
+    dtype: Any = space.dtype
     if array.dtype.kind not in "biuf":
         raise InvalidAction(f"{array.tolist()!r:.80} is not made of numbers that {space} can hold")
     if np.can_cast(array.dtype, dtype):

@@ -24,7 +24,8 @@ def _compile(node: Node, column: Callable[[Column], Write], slot: Callable[[Slot
 
 def _branch(space: spaces.Dict | spaces.Tuple, writers: dict[Any, Write]) -> Write:
     keyed = isinstance(space, spaces.Dict)
-    usual, keys, items = dict if keyed else tuple, writers.keys(), list(writers.items())
+    usual: Any = dict if keyed else tuple
+    keys, items = writers.keys(), list(writers.items())
 
     def write(value: Any) -> None:
         if type(value) is not usual or (value.keys() != keys if keyed else len(value) != len(keys)):
