@@ -1,0 +1,58 @@
+"""Our Stable-Baselines3 VecEnv, against that library's own over single environments."""
+
+import gymnasium as gym
+import numpy as np
+import pytest
+
+pytestmark = pytest.mark.slow
+
+
+@pytest.fixture
+def adapt():
+    from iv4xrl.sb3 import VecEnv
+
+    return VecEnv
+
+
+def dummy(singles):
+    from stable_baselines3.common.monitor import Monitor
+    from stable_baselines3.common.vec_env import DummyVecEnv
+
+    return DummyVecEnv([lambda env=env: Monitor(env) for env in singles])
+
+
+@pytest.mark.parametrize("name", ["CartPole", "GridWorld", "SquareWorld"])
+def test_rollouts_equal_those_of_monitors_in_a_dummy_vec_env(connect, adapt, name):
+    ours = adapt(connect(name, num_envs=3, max_episode_steps=14))
+    oracle = dummy([connect(name, max_episode_steps=14) for _ in range(3)])
+    ours.seed(5)
+    oracle.seed(5)
+    np.testing.assert_equal(ours.reset(), oracle.reset())
+    endings = set()
+    for actions in np.random.default_rng(0).integers(ours.action_space.n, size=(300, 3)):
+        found, expected = ours.step(actions), oracle.step(actions)
+        for info in (*found[3], *expected[3]):
+            if "episode" in info:
+                assert info["episode"].pop("t") >= 0
+                endings.add(info["TimeLimit.truncated"])
+        np.testing.assert_equal(found, expected)
+        np.testing.assert_equal(ours.reset_infos, oracle.reset_infos)
+        assert found[1].dtype == expected[1].dtype
+    assert endings == {True, False}
+
+
+def test_a_wrapped_vector_must_already_reset_in_the_same_step(connect, adapt):
+    def doubled(**keywords):
+        envs = connect("CartPole", num_envs=2, **keywords)
+        return gym.wrappers.vector.TransformReward(envs, lambda rewards: 2 * rewards)
+
+    with pytest.raises(ValueError, match="autoreset_mode='SameStep'"):
+        adapt(doubled())
+    envs = adapt(doubled(autoreset_mode="SameStep"))
+    envs.reset()
+    assert envs.step(np.array([0, 1]))[1].tolist() == [2, 2]
+
+
+def test_a_single_environment_is_refused_with_the_fix(connect, adapt):
+    with pytest.raises(TypeError, match="make_vec"):
+        adapt(connect("CartPole"))
