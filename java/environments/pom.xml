@@ -16,5 +16,10 @@
       <artifactId>iv4xrl-core</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+      <version>2.21.1</version>
+    </dependency>
   </dependencies>
 </project>

@@ -57,6 +57,10 @@
                   <pattern>org.objectweb.asm.</pattern>
                   <shadedPattern>eu.iv4xr.rl.shaded.org.objectweb.asm.</shadedPattern>
                 </relocation>
+                <relocation>
+                  <pattern>com.fasterxml.</pattern>
+                  <shadedPattern>eu.iv4xr.rl.shaded.com.fasterxml.</shadedPattern>
+                </relocation>
               </relocations>
               <filters>
                 <filter>
@@ -65,6 +69,14 @@
                     <exclude>**/module-info.class</exclude>
                     <exclude>META-INF/MANIFEST.MF</exclude>
                     <exclude>META-INF/maven/**</exclude>
+                  </excludes>
+                </filter>
+                <filter>
+                  <artifact>com.fasterxml.jackson.*:*</artifact>
+                  <!-- Relocation misses these, and they would name a user's own Jackson. -->
+                  <excludes>
+                    <exclude>META-INF/services/**</exclude>
+                    <exclude>META-INF/versions/**</exclude>
                   </excludes>
                 </filter>
               </filters>
