@@ -2,10 +2,14 @@
 
 import glob
 import os
-from collections.abc import Iterable
+import re
+import shlex
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from iv4xrl.errors import BridgeError
+from iv4xrl.jvm import builds
 
 PathLike = str | os.PathLike[str]
 Classpath = PathLike | Iterable[PathLike]
@@ -20,20 +24,72 @@ class Program:
 
 
 def resolve(environment: PathLike, classpath: Classpath = ()) -> Program:
-    return Program(os.fspath(environment), expand(classpath))
+    """Takes a class name, a `.java` file, a Maven project, or jars or a folder of classes."""
+    name, paths = os.fspath(environment), expand(classpath)
+    path = Path(os.path.abspath(os.path.expanduser(name)))
+    if not name:
+        raise BridgeError("the environment's name is empty")
+    if name.endswith(".java"):
+        if not path.is_file():
+            raise BridgeError(f"there is no file {name!r} ({path})")
+        build = builds.compile_source(path, paths)
+        namesakes = [each for each in build.environments if each.split(".")[-1] == path.stem]
+        return Program(_only(namesakes or build.environments, name), (*build.classpath, *paths))
+    if project := _project(path):
+        build = builds.build_project(project)
+    elif re.search(r"[/\\*]|\.jar$|^\.+$", name, re.IGNORECASE):
+        build = builds.search(expand(name), paths)
+    else:
+        return Program(name, paths)
+    return Program(_only(build.environments, name), (*build.classpath, *paths))
 
 
 def expand(classpath: Classpath) -> tuple[str, ...]:
-    """The files and folders that the entries name. Java would pass over a missing one."""
+    """The jars and folders of classes that the entries name, built where they need it."""
     if isinstance(classpath, str | os.PathLike):
         classpath = filter(None, os.fspath(classpath).split(os.pathsep))
-    paths = []
-    for entry in classpath:
-        path = os.path.abspath(os.path.expanduser(entry))
-        matches = [path] if os.path.exists(path) else sorted(glob.glob(path, recursive=True))
-        if os.path.basename(path) == "*":
-            matches = [match for match in matches if match.lower().endswith(".jar")]
-        if not matches:
-            raise BridgeError(f"the class path entry {os.fspath(entry)!r} matches nothing ({path})")
-        paths += matches
-    return tuple(paths)
+    paths: list[str] = []
+    sources = []
+    for path in (Path(match) for entry in classpath for match in _matches(entry)):
+        if path.suffix == ".java":
+            sources.append(path)
+        elif project := _project(path):
+            paths += builds.build_project(project).classpath
+        else:
+            paths.append(str(path))
+    compiled = [builds.compile_source(source, paths).classpath[0] for source in sources]
+    return (*compiled, *paths)
+
+
+def _matches(entry: PathLike) -> list[str]:
+    """Java would pass over an entry that matches nothing."""
+    path = os.path.abspath(os.path.expanduser(entry))
+    # Only the entry is a pattern: the working directory's name may hold brackets.
+    pattern = os.path.expanduser(entry)
+    found = [path] if os.path.exists(path) else sorted(glob.glob(pattern, recursive=True))
+    if os.path.basename(path) == "*":
+        found = [match for match in found if match.lower().endswith(".jar")]
+    if not found:
+        raise BridgeError(f"the class path entry {os.fspath(entry)!r} matches nothing ({path})")
+    return list(map(os.path.abspath, found))
+
+
+def _project(path: Path) -> Path | None:
+    folder = path.parent if path.name == "pom.xml" else path
+    return folder.resolve() if os.path.isfile(folder / "pom.xml") else None
+
+
+def _only(environments: Sequence[str], place: str) -> str:
+    if len(environments) == 1:
+        return environments[0]
+    if not environments:
+        raise BridgeError(
+            f"there is no environment in {place}: no concrete subclass of RLEnvironment with a "
+            "constructor that takes nothing or a config record"
+        )
+    names = [name.replace("$", ".") for name in environments]
+    raise BridgeError(
+        f"{place} has {len(names)} environments: {', '.join(names)}. Name one, as in "
+        f"launch({names[0]!r}, classpath={place!r}), or on the command line "
+        f"{names[0]} --classpath {shlex.quote(place)}"
+    )

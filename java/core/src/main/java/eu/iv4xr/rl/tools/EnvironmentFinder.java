@@ -1,0 +1,103 @@
+package eu.iv4xr.rl.tools;
+
+import eu.iv4xr.rl.environment.generic.RLEnvironment;
+import java.io.IOException;
+import java.lang.reflect.Modifier;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.ProviderNotFoundException;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SortedSet;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import java.util.zip.ZipException;
+
+/**
+ * Finds the environments in jars and folders of classes, without running any of their code.
+ *
+ * <p>Arguments: the file that gets their names, then the places to search.
+ */
+public final class EnvironmentFinder {
+  private EnvironmentFinder() {}
+
+  public static void main(String[] arguments) throws IOException {
+    List<Path> places = Arrays.stream(arguments).skip(1).map(Path::of).toList();
+    try {
+      Files.write(Path.of(arguments[0]), find(places));
+    } catch (IOException e) {
+      System.err.println(e.getMessage());
+      System.exit(1);
+    }
+  }
+
+  /**
+   * The names of the classes that a server can make, sorted.
+   *
+   * @throws IOException if there are none and a class that might be one cannot be loaded
+   */
+  static SortedSet<String> find(List<Path> places) throws IOException {
+    List<URL> urls = new ArrayList<>();
+    List<String> names = new ArrayList<>();
+    for (Path place : places) {
+      urls.add(place.toUri().toURL());
+      names.addAll(classesIn(place));
+    }
+    SortedSet<String> found = new TreeSet<>();
+    String unloadable = null;
+    try (URLClassLoader loader = new URLClassLoader(urls.toArray(URL[]::new))) {
+      for (String name : names) {
+        try {
+          if (isServable(Class.forName(name, false, loader))) {
+            found.add(name);
+          }
+        } catch (ClassNotFoundException | LinkageError | SecurityException e) {
+          unloadable = name + " cannot be loaded: " + e;
+        }
+      }
+    }
+    if (found.isEmpty() && unloadable != null) {
+      throw new IOException("no environment was found, and " + unloadable);
+    }
+    return found;
+  }
+
+  private static List<String> classesIn(Path place) throws IOException {
+    if (Files.isDirectory(place)) {
+      return classesUnder(place);
+    }
+    try (FileSystem jar = FileSystems.newFileSystem(place)) {
+      return classesUnder(jar.getPath("/"));
+    } catch (ZipException | ProviderNotFoundException e) {
+      throw new IOException(place + " is not a jar", e);
+    }
+  }
+
+  private static List<String> classesUnder(Path root) throws IOException {
+    String separator = root.getFileSystem().getSeparator();
+    try (Stream<Path> files = Files.walk(root)) {
+      return files
+          .map(file -> root.relativize(file).toString())
+          // A hyphen marks what is no class: module-info, package-info and META-INF.
+          .filter(file -> file.endsWith(".class") && !file.contains("-"))
+          .map(file -> file.substring(0, file.lastIndexOf('.')).replace(separator, "."))
+          .toList();
+    }
+  }
+
+  /** A fat jar holds the bundled environments too; those load from the server's jar. */
+  private static boolean isServable(Class<?> type) {
+    return RLEnvironment.class.isAssignableFrom(type)
+        && !Modifier.isAbstract(type.getModifiers())
+        && type.getCanonicalName() != null
+        && type.getProtectionDomain() != RLEnvironment.class.getProtectionDomain()
+        && Arrays.stream(type.getDeclaredConstructors())
+            .map(constructor -> constructor.getParameterTypes())
+            .anyMatch(taken -> taken.length == 0 || (taken.length == 1 && taken[0].isRecord()));
+  }
+}
