@@ -18,16 +18,34 @@ public final class Patience {
   /** A yield that takes this long has lost a whole time slice, which blocking would not have. */
   private static final long STARVED_NANOS = 500_000;
 
+  /** So many slow yields in one wait can be interrupts, on a core that is otherwise free. */
+  private static final int STRAY_HANDOVERS = 8;
+
   private static final int LONGEST_BACKOFF = 4096;
 
+  private final int spins;
   private long started;
   private long budget = BRIEF_NANOS;
   private int backoff;
   private int waitsWithoutYield;
 
+  private Patience(int spins) {
+    this.spins = spins;
+  }
+
+  /** For a peer that answers by a store to memory, within microseconds. */
+  public static Patience spinning() {
+    return new Patience(SPINS);
+  }
+
+  /** For a peer whose answer passes through other threads, which need the core. */
+  public static Patience yielding() {
+    return new Patience(0);
+  }
+
   /** Whether the condition came true in time. If not, block, and then call {@link #woken}. */
   public boolean await(BooleanSupplier condition) {
-    for (int i = 0; i < SPINS; i++) {
+    for (int i = 0; i < spins; i++) {
       if (condition.getAsBoolean()) {
         return true;
       }
@@ -38,9 +56,9 @@ public final class Patience {
       waitsWithoutYield--;
       return false;
     }
-    boolean shared = false;
+    int handovers = 0;
     for (long now = started; !condition.getAsBoolean(); ) {
-      if (now - started > (shared ? BRIEF_NANOS : budget)) {
+      if (now - started > (handovers > STRAY_HANDOVERS ? BRIEF_NANOS : budget)) {
         return false;
       }
       long before = now;
@@ -51,7 +69,7 @@ public final class Patience {
         waitsWithoutYield = backoff;
         return condition.getAsBoolean();
       }
-      shared = now - before > SHARED_NANOS;
+      handovers += now - before > SHARED_NANOS ? 1 : 0;
     }
     backoff = Math.max(backoff - 1, 0);
     return true;

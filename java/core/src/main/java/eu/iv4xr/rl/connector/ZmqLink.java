@@ -14,6 +14,7 @@ public final class ZmqLink implements Link {
   private final Endpoint.Peer peer;
   private final BlockingQueue<Request> inbox = new ArrayBlockingQueue<>(MOST_WAITING);
   private final Semaphore arrivals = new Semaphore(0);
+  private final Patience patience = Patience.yielding();
   private volatile boolean gone;
   private ByteBuffer frame;
 
@@ -32,8 +33,16 @@ public final class ZmqLink implements Link {
 
   @Override
   public Request receive() {
-    arrivals.acquireUninterruptibly();
+    if (!patience.await(this::hasArrived)) {
+      arrivals.acquireUninterruptibly();
+      patience.woken();
+    }
     return gone ? null : inbox.poll();
+  }
+
+  private boolean hasArrived() {
+    peer.endpoint().poll();
+    return arrivals.tryAcquire();
   }
 
   @Override
