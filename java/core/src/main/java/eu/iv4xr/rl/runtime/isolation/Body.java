@@ -1,0 +1,43 @@
+package eu.iv4xr.rl.runtime.isolation;
+
+import org.objectweb.asm.tree.MethodNode;
+
+/** A method that has code. */
+final class Body {
+  private final ClassFile owner;
+  private final MethodNode method;
+  private ValueFlow flow;
+
+  Body(ClassFile owner, MethodNode method) {
+    this.owner = owner;
+    this.method = method;
+  }
+
+  ClassFile owner() {
+    return owner;
+  }
+
+  MethodNode method() {
+    return method;
+  }
+
+  boolean initialises(ClassFile file) {
+    return owner.equals(file) && method.name.equals("<clinit>");
+  }
+
+  ValueFlow flow() {
+    if (flow == null) {
+      flow = new ValueFlow(owner.name(), method);
+    }
+    return flow;
+  }
+
+  @Override
+  public String toString() {
+    return switch (method.name) {
+      case "<init>" -> "a constructor of " + owner;
+      case "<clinit>" -> "the static initialiser of " + owner;
+      default -> owner + "." + method.name;
+    };
+  }
+}

@@ -1,0 +1,138 @@
+package eu.iv4xr.rl.runtime.isolation;
+
+import static eu.iv4xr.rl.runtime.isolation.Fixture.assertKeptApart;
+import static eu.iv4xr.rl.runtime.isolation.Fixture.assertNothingCopied;
+import static eu.iv4xr.rl.runtime.isolation.Fixture.compile;
+import static eu.iv4xr.rl.runtime.isolation.Fixture.env;
+import static eu.iv4xr.rl.runtime.isolation.Fixture.isolate;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class StaticStateTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          static int S; | return ++S;
+          static final int[] S = {0}; | return ++S[0];
+          static final int[][] S = {{0}}; | int[] row = S[0]; return ++row[0];
+          static final int[][] S = {{0}}; | return ++S.clone()[0][0];
+          static final int[][] S = {{0}}; | return ++Arrays.copyOf(S, 1)[0][0];
+          static final int[] S = {0}; | int[] a = hashCode() == 0 ? new int[1] : S; return ++a[0];
+          static final int[] S = {0}; | System.arraycopy(new int[] {S[0] + 1}, 0, S, 0, 1); return S[0];
+          static final int[] S = {0}; | Arrays.fill(S, S[0] + 1); return S[0];
+          static final int[] S = {0}; int[] alias = S; | return ++alias[0];
+          static final int[] S = {0}; static int[] get() { return S; } | return ++get()[0];
+          static final int[] S = {0}; static <T> T same(T t) { return t; } | return ++same(S)[0];
+          static final int[] S = {0}; static int f(int[] a, int n) { return n == 0 ? ++a[0] : f(a, n - 1); } | return f(S, 2);
+          static final int[] S = {0}; interface F { int f(int[] a); } static class R implements F { public int f(int[] a) { return a[0]; } } | F f = a -> ++a[0]; return f.f(S);
+          static final int[] S = {0}; static class A { int f(int[] a) { return 0; } } static class B extends A { int f(int[] a) { return ++a[0]; } } | A a = new B(); return a.f(S);
+          static final List<String> S = new ArrayList<>(); | S.add(""); return S.size();
+          static final List<int[]> S = List.of(new int[1]); | return ++S.get(0)[0];
+          static final List<int[]> S = List.of(new int[1]); | for (int[] a : S) return ++a[0]; return 0;
+          static final List<String> S = new ArrayList<>(List.of("", "")); | var i = S.iterator(); i.next(); i.remove(); return 2 - S.size();
+          static final Map<String, int[]> S = Map.ofEntries(Map.entry("", new int[1])); | return ++S.get("")[0];
+          static final Map<String, Integer> S = new HashMap<>() { int n; public Integer get(Object k) { return ++n; } }; | return S.get("");
+          static final Iterator<Integer> S = List.of(1, 2, 3).iterator(); | return S.next();
+          static final java.util.concurrent.atomic.AtomicInteger S = new java.util.concurrent.atomic.AtomicInteger(); | return S.incrementAndGet();
+          static final ThreadLocal<int[]> S = ThreadLocal.withInitial(() -> new int[1]); | return ++S.get()[0];
+          static final IntSupplier S; static { int[] n = {0}; S = () -> ++n[0]; } | return S.getAsInt();
+          static final RLSpace<Integer> S; static { int[] n = {0}; S = RLSpace.discrete(1).map(i -> ++n[0], i -> i); } | return S.sample(new Random());
+          record R(List<String> l) {} static final R S = new R(new ArrayList<>()); | S.l().add(""); return S.l().size();
+          record R(List<String> l) { R() { this(new ArrayList<>()); } } static final R S = new R(); | S.l().add(""); return S.l().size();
+          static class A { int n; } static final class B extends A {} static final B S = new B(); | return ++S.n;
+          enum E { S; int n; } | return ++E.valueOf("S").n;
+          enum E { S; final int[] n = {0}; } | return ++E.values()[0].n[0];
+          enum E { S { int n; int f() { return ++n; } }; abstract int f(); } | return E.S.f();
+          interface I { int[] S = {0}; } static class C implements I {} | return ++C.S[0];
+          private static int S; class Inner { int f() { IntSupplier s = () -> ++S; return s.getAsInt(); } } | return new Inner().f();
+          """)
+  void stateThatCanChangeIsKeptApartAndItsFieldIsNamed(String members, String step)
+      throws Exception {
+    Isolation isolation = isolate(compile(folder, env(members, step)));
+    assertKeptApart(isolation);
+    String cause = isolation.causes().get("app.Env");
+    assertTrue(cause.matches(".*the static field app\\.Env\\S*\\.S .*"), cause);
+  }
+
+  @Test
+  void constantsCopyNothingEvenWhenTheyArePassedAround() throws Exception {
+    String members =
+        """
+        enum Move { UP(1), DOWN(-1) { int dy() { return 0; } };
+          private int dy; Move(int dy) { this.dy = dy; } int dy() { return dy; } }
+        record Cell(int x, String name, Move move) {}
+        record Level(List<Cell> cells) { Level { cells = List.copyOf(cells); } }
+        static double gravity = 9.8;
+        static final long START = System.nanoTime();
+        static final Cell HOME = new Cell(0, "home", Move.UP);
+        static final Level LEVEL = new Level(List.of(HOME));
+        static final List<Integer> MANY = List.of(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11);
+        static final Map<String, List<Move>> PLANS = Map.of("a", List.of(Move.UP));
+        static final Map<String, Cell> NAMED = Map.ofEntries(Map.entry("a", HOME));
+        static final List<Move> MOVES = List.of(Move.values());
+        static final Set<String> WORDS = Collections.unmodifiableSet(new HashSet<>(List.of("a")));
+        static final Comparator<Cell> ORDER = Comparator.comparingInt(Cell::x);
+        static final java.util.regex.Pattern WORD = java.util.regex.Pattern.compile("a");
+        static final java.math.BigDecimal PRICE = new java.math.BigDecimal("1.5");
+        static final java.time.Duration TICK = java.time.Duration.ofMillis(20);
+        static final java.awt.Color SKY = new java.awt.Color(1, 2, 3);
+        static final System.Logger LOG = System.getLogger("app");
+        static final java.util.logging.Logger OLD_LOG = java.util.logging.Logger.getGlobal();
+        static final float[] LOW = {0}, HIGH = {1};
+        static final RLSpace<float[]> BOX = RLSpace.box(LOW, HIGH);
+        static final RLSpace<Move> MOVE = RLSpace.discrete(2).map(i -> Move.values()[i], Move::dy);
+        record Seen(int x) {}
+        static final RLSpace<Seen> SEEN = seen();
+        static RLSpace<Seen> seen() {
+          return RLSpace.dict(Seen.class, RLSpace.field("x", Seen::x, RLSpace.discrete(3))); }
+        """;
+    String step =
+        """
+        assert gravity > 0;
+        switch (HOME.move()) { case UP: break; default: return 0; }
+        return Objects.hash(START, HOME, LEVEL, MANY, PLANS, NAMED, MOVES, WORDS, ORDER, WORD,
+            PRICE, TICK, SKY, LOG, OLD_LOG, BOX, MOVE, SEEN, RLSpace.box(LOW, HIGH));
+        """;
+    assertNothingCopied(compile(folder, env(members, step)));
+  }
+
+  @Test
+  void tablesThatAreOnlyReadCopyNothing() throws Exception {
+    String members =
+        """
+        static class Point { int x; Point copy() { Point p = new Point(); p.x = x; return p; } }
+        private static final int[][] MOVES = {{0, 1}, {1, 0}};
+        private static final String[] NAMES = {"a", "b"};
+        private static final int[] SQUARES = new int[9];
+        private static final Map<String, Integer> COSTS = new HashMap<>();
+        private static final List<int[]> WALLS = List.of(new int[] {1, 2});
+        private static final Object LOCK = new Object();
+        public static final Point ORIGIN = new Point();
+        static { for (int i = 0; i < 9; i++) SQUARES[i] = i * i; COSTS.put("a", 1); }
+        static int first(int[] row) { return row[0]; }
+        """;
+    String step =
+        """
+        int sum = ++SQUARES.clone()[0] + ++ORIGIN.copy().x + COSTS.get(NAMES[0]);
+        for (int[] move : MOVES) sum += first(move) + move.length;
+        synchronized (LOCK) { for (int[] wall : WALLS) sum += wall[1]; }
+        return sum;
+        """;
+    assertNothingCopied(compile(folder, env(members, step)));
+  }
+
+  @Test
+  void aTableThatAnotherClassChangesIsKeptApart() throws Exception {
+    String table = "public class Table { public static final int[] CELLS = {0}; }";
+    assertKeptApart(isolate(compile(folder, table, env("", "return ++Table.CELLS[0];"))));
+  }
+}
