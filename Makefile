@@ -40,7 +40,7 @@ bench: .venv-full/ready $(JAR)
 
 clean:
 	$(MVN) clean
-	rm -rf .venv .venv-full $(JAR)
+	rm -rf .venv .venv-full python/iv4xrl/*.jar
 
 $(JAR): $(JAVA_SOURCES)
 	$(MVN) -Dmaven.test.skip package

@@ -230,6 +230,7 @@ def gymnasium_cartpole(size: int | None = None) -> Iterator[Loop]:
 def envpool_cartpole(size: int, threads: int) -> Iterator[Loop]:
     import envpool
 
+    gym.logger.min_level = gym.logger.ERROR
     envs = envpool.make_gymnasium("CartPole-v1", num_envs=size, num_threads=threads)
     envs.reset()
     yield loops.repeat(envs.step, [each.astype(np.int32) for each in loops.random_actions(2, size)])

@@ -1,6 +1,9 @@
 """Any Java program as a Gymnasium environment. Importing this registers the bundled ones."""
 
-from iv4xrl.api import connect, connect_vec, launch, launch_vec
+import importlib
+from types import ModuleType
+
+from iv4xrl.api import Server, connect, connect_vec, launch, launch_vec
 from iv4xrl.errors import BridgeError, BridgeTimeoutError, JavaError, ServerDiedError
 from iv4xrl.proxies.env import Env
 from iv4xrl.proxies.vector import VectorEnv
@@ -12,6 +15,7 @@ __all__ = [
     "BridgeTimeoutError",
     "Env",
     "JavaError",
+    "Server",
     "ServerDiedError",
     "VectorEnv",
     "connect",
@@ -22,3 +26,10 @@ __all__ = [
 ]
 
 _register_bundled()
+
+
+def __getattr__(name: str) -> ModuleType:
+    """`iv4xrl.sb3` is imported on first use, as it brings PyTorch."""
+    if name == "sb3":
+        return importlib.import_module("iv4xrl.sb3")
+    raise AttributeError(f"module 'iv4xrl' has no attribute {name!r}")

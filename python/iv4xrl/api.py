@@ -1,9 +1,11 @@
-"""The four ways to get an environment: launched or connected, single or vector."""
+"""The ways to get an environment: launched or connected, single or vector."""
 
 import dataclasses
 import numbers
+import os
 import re
 import shlex
+import weakref
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
@@ -12,8 +14,11 @@ from gymnasium.vector import AutoresetMode
 
 from iv4xrl.jvm.program import Classpath, PathLike, resolve
 from iv4xrl.proxies.env import Env
-from iv4xrl.proxies.vector import VectorEnv
-from iv4xrl.session.recipe import Connect, Launch, Recipe, Transport
+from iv4xrl.proxies.vector import OnCrash, VectorEnv
+from iv4xrl.session.recipe import Recipe, Transport
+from iv4xrl.session.servers import Connect, Launch, SharedJvm
+
+_DEBUG_PORT = 5005
 
 
 def launch(
@@ -22,6 +27,7 @@ def launch(
     classpath: Classpath = (),
     config: Mapping[str, Any] | None = None,
     jvm_options: str | Iterable[str] = (),
+    debug: bool | int = False,
     render_mode: str | None = None,
     max_episode_steps: int | None = None,
     timeout: float | None = 60.0,
@@ -30,16 +36,19 @@ def launch(
     """Starts a JVM for one environment, and ends it on `close`.
 
     Args:
-        environment: a class name, or a bundled environment's name.
-        classpath: jars and folders, with wildcards.
+        environment: a class name, a bundled environment's name, a `.java` file, jars, or a Maven
+            project's folder.
+        classpath: jars, folders of classes, `.java` files and Maven projects, with wildcards.
         config: the fields of the environment's config record.
         jvm_options: such as `["-Xmx2g"]`.
+        debug: makes the JVM wait for a debugger on port 5005, or this port; lifts `timeout`.
         render_mode: "human", "rgb_array" or "ansi", as far as the environment offers them.
         max_episode_steps: replaces the environment's own step limit; -1 lifts it.
         timeout: seconds to wait for any one reply; None waits for ever.
         transport: "auto" takes shared memory ("shm") where it can, and else ZeroMQ ("zmq").
     """
-    server = _launch(environment, classpath, jvm_options, ())
+    server = _launch(environment, classpath, jvm_options, (), debug)
+    timeout = None if debug else timeout
     recipe = Recipe(server, dict(config or {}), max_episode_steps, timeout, transport)
     return _single(recipe, render_mode)
 
@@ -48,6 +57,7 @@ def connect(
     address: str = "tcp://127.0.0.1:5555",
     environment: str | None = None,
     *,
+    key: PathLike | None = None,
     config: Mapping[str, Any] | None = None,
     render_mode: str | None = None,
     max_episode_steps: int | None = None,
@@ -56,9 +66,9 @@ def connect(
 ) -> Env:
     """Opens an environment on a running server: by default, the first that it serves.
 
-    The keywords are those of `launch`.
+    `key` is a client's file from `iv4xrl keygen`. The other keywords are those of `launch`.
     """
-    server = Connect(address, environment)
+    server = _connect(address, environment, key)
     recipe = Recipe(server, dict(config or {}), max_episode_steps, timeout, transport)
     return _single(recipe, render_mode)
 
@@ -70,7 +80,9 @@ def launch_vec(
     classpath: Classpath = (),
     config: Mapping[str, Any] | None = None,
     jvm_options: str | Iterable[str] = (),
+    debug: bool | int = False,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    on_crash: OnCrash = "raise",
     isolation: Literal["auto", "process"] = "auto",
     share: str | Iterable[str] = (),
     render_mode: str | None = None,
@@ -82,16 +94,18 @@ def launch_vec(
 
     Besides the keywords of `launch`:
         autoreset_mode: one of Gymnasium's three.
+        on_crash: "truncate" restarts a lost JVM and truncates its episodes, and does not raise.
         isolation: "auto" gives each instance its own copy of classes whose static fields can
             change; "process" gives each a JVM.
         share: classes and packages (`"com.acme.*"`) that need no copies.
     """
     if isolation not in ("auto", "process"):
         raise ValueError(f"isolation is {isolation!r}; use 'auto' or 'process'")
-    server = _launch(environment, classpath, jvm_options, share)
+    server = _launch(environment, classpath, jvm_options, share, debug)
+    timeout = None if debug else timeout
     recipe = Recipe(server, dict(config or {}), max_episode_steps, timeout, transport)
     servers = [server] * (_checked(num_envs) if isolation == "process" else 1)
-    return VectorEnv(_spread(recipe, servers, num_envs), autoreset_mode, render_mode)
+    return VectorEnv(_spread(recipe, servers, num_envs), autoreset_mode, render_mode, on_crash)
 
 
 def connect_vec(
@@ -99,8 +113,10 @@ def connect_vec(
     environment: str | None = None,
     *,
     num_envs: int = 1,
+    key: PathLike | None = None,
     config: Mapping[str, Any] | None = None,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+    on_crash: OnCrash = "raise",
     render_mode: str | None = None,
     max_episode_steps: int | None = None,
     timeout: float | None = 60.0,
@@ -108,14 +124,59 @@ def connect_vec(
 ) -> VectorEnv:
     """Spreads `num_envs` instances evenly over running servers, which step at the same time.
 
-    The keywords are those of `launch_vec`.
+    The keywords are those of `connect` and `launch_vec`.
     """
     listed = [addresses] if isinstance(addresses, str) else addresses
-    servers = [Connect(address, environment) for address in listed]
+    servers = [_connect(address, environment, key) for address in listed]
     if not servers:
         raise ValueError("there are no addresses to connect to")
     recipe = Recipe(servers[0], dict(config or {}), max_episode_steps, timeout, transport)
-    return VectorEnv(_spread(recipe, servers, num_envs), autoreset_mode, render_mode)
+    return VectorEnv(_spread(recipe, servers, num_envs), autoreset_mode, render_mode, on_crash)
+
+
+class Server:
+    """One launched JVM that holds many single environments, each with a session of its own.
+
+    The keywords are those of `launch_vec`. It is thread-safe, and a dead JVM is started again.
+    """
+
+    def __init__(
+        self,
+        environment: PathLike,
+        *,
+        classpath: Classpath = (),
+        jvm_options: str | Iterable[str] = (),
+        share: str | Iterable[str] = (),
+        timeout: float | None = 60.0,
+    ) -> None:
+        launched = _launch(environment, classpath, jvm_options, share, debug=False)
+        self._timeout = timeout
+        self._jvm = SharedJvm(launched, Recipe(launched, timeout=timeout).seconds)
+        self._finalizer = weakref.finalize(self._jvm, self._jvm.close)
+
+    def connect(
+        self,
+        *,
+        config: Mapping[str, Any] | None = None,
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        transport: Transport = "auto",
+    ) -> Env:
+        recipe = Recipe(self._jvm, dict(config or {}), max_episode_steps, self._timeout, transport)
+        return Env(recipe, render_mode)
+
+    def close(self) -> None:
+        self._finalizer()
+
+    def __enter__(self) -> "Server":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+
+def _connect(address: str, environment: str | None, key: PathLike | None) -> Connect:
+    return Connect(address, environment, None if key is None else os.path.abspath(key))
 
 
 def _launch(
@@ -123,8 +184,13 @@ def _launch(
     classpath: Classpath,
     jvm_options: str | Iterable[str],
     share: str | Iterable[str],
+    debug: bool | int,
 ) -> Launch:
     options = shlex.split(jvm_options) if isinstance(jvm_options, str) else jvm_options
+    if debug:
+        address = f"127.0.0.1:{_DEBUG_PORT if debug is True else int(debug)}"
+        agent = f"-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address={address}"
+        options = [*options, agent]
     patterns = [share] if isinstance(share, str) else share
     return Launch(resolve(environment, classpath), tuple(options), tuple(patterns))
 

@@ -14,6 +14,7 @@ from servers import HandStarted
 HERE = Path(__file__).parent
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
+os.environ["IV4XRL_CACHE"] = str(HERE.parents[1] / "target" / "test-cache")
 # Child processes import the package that the tests import.
 os.environ["PYTHONPATH"] = os.pathsep.join([str(Path(iv4xrl.__file__).parents[1]), str(HERE)])
 

@@ -24,6 +24,7 @@ class Target:
     config: tuple[tuple[str, Any], ...] = ()
     max_episode_steps: int | None = None
     timeout: float = 60.0
+    key: str | None = None
 
     @property
     def address(self) -> tuple[str, str | None] | None:
@@ -55,7 +56,9 @@ class Target:
             "max_episode_steps": self.max_episode_steps,
             "timeout": self.timeout,
         }
-        if not self.address:
+        if self.address:
+            keywords["key"] = self.key
+        else:
             keywords |= {"classpath": self.classpath, "jvm_options": self.jvm_options}
         return keywords
 
@@ -75,6 +78,7 @@ classpath_option = click.option(
     "--classpath", "-c", multiple=True, help="A jar or a folder of classes; wildcards work."
 )
 jvm_option = click.option("--jvm-option", "-J", multiple=True, help="Such as -J-Xmx2g.")
+key_option = click.option("--key", help="For an address: a client's file from `iv4xrl keygen`.")
 
 
 def with_target(function: Callable[..., Any]) -> Callable[..., Any]:
@@ -92,6 +96,7 @@ def with_target(function: Callable[..., Any]) -> Callable[..., Any]:
         show_default=True,
         help="Seconds to wait for Java.",
     )
+    @key_option
     @functools.wraps(function)
     def wrapper(
         env: str,
@@ -100,10 +105,11 @@ def with_target(function: Callable[..., Any]) -> Callable[..., Any]:
         config: tuple[str, ...],
         max_episode_steps: int | None,
         timeout: float,
+        key: str | None,
         **others: Any,
     ) -> Any:
         settings = tuple(map(_setting, config))
-        target = Target(env, classpath, jvm_option, settings, max_episode_steps, timeout)
+        target = Target(env, classpath, jvm_option, settings, max_episode_steps, timeout, key)
         return function(target, **others)
 
     return wrapper

@@ -4,7 +4,7 @@ import click
 
 from iv4xrl.jvm import jar
 from iv4xrl.session.connection import served_names
-from iv4xrl.session.recipe import Connect
+from iv4xrl.session.servers import Connect
 
 
 @click.command("list")

@@ -20,11 +20,14 @@ _HEAP = re.compile(r"-Xm[nsx]|-XX:\w*(Heap|NewSize|RAM)")
 
 
 def server_command(
-    classpath: Sequence[str], jvm_options: Sequence[str], arguments: Sequence[str]
+    classpath: Sequence[str],
+    jvm_options: Sequence[str],
+    arguments: Sequence[str],
+    main_class: str = MAIN_CLASS,
 ) -> list[str]:
     options = [*_ALWAYS, *_memory_options(jvm_options), *jvm_options]
     paths = os.pathsep.join([str(JAR), *classpath])
-    return [java.find(), *options, "-cp", paths, MAIN_CLASS, *arguments]
+    return [java.find(), *options, "-cp", paths, main_class, *arguments]
 
 
 def _memory_options(jvm_options: Sequence[str]) -> list[str]:

@@ -1,7 +1,8 @@
-"""Passes a JVM's output on to Python's own streams, and remembers the end of it."""
+"""Passes a JVM's output and logs on to Python's own, and remembers the end of it."""
 
 import codecs
 import contextlib
+import logging
 import re
 import sys
 import threading
@@ -9,6 +10,9 @@ from typing import IO
 
 _KEPT_CHARACTERS = 4000
 _READY = re.compile(r"iv4xrl is serving .* at (tcp://\S+)\r?\n")
+_MARK = "\x1eiv4xrl-log "
+_RECORD = re.compile(_MARK + r"(\d+)\t([^\t\n]*)\t(.*)\n")
+_LONGEST_RECORD = 1 << 20
 
 
 class Output:
@@ -35,12 +39,17 @@ class Output:
                 self._pass_on(text, name)
             if name == "stdout":
                 self.started.set()
+            held = ""
             while chunk := pipe.read(1 << 16):
-                self._pass_on(decoder.decode(chunk), name)
+                text, held = _split_unfinished(held + decoder.decode(chunk))
+                self._pass_on(text, name)
+            self._pass_on(held, name)
 
     def _pass_on(self, text: str, name: str) -> None:
         with self._lock:
-            self.last = (self.last + text)[-_KEPT_CHARACTERS:]
+            plain = _RECORD.sub(r"\3\n", text).replace("\x1f", "\n")
+            self.last = (self.last + plain)[-_KEPT_CHARACTERS:]
+        text = _RECORD.sub(_log, text)
         # Looked up each time, as notebooks replace the streams. Java must not block if one fails.
         with contextlib.suppress(OSError, ValueError, AttributeError):
             stream = getattr(sys, name)
@@ -52,3 +61,17 @@ class Output:
         for pump in self._pumps:
             if pump is not threading.current_thread():
                 pump.join(0.2)
+
+
+def _split_unfinished(text: str) -> tuple[str, str]:
+    """Holds back a log record whose end has not come yet."""
+    start = text.find(_MARK[0], text.rfind("\n") + 1)
+    if start < 0 or len(text) - start > _LONGEST_RECORD:
+        return text, ""
+    return text[:start], text[start:]
+
+
+def _log(record: re.Match[str]) -> str:
+    logger = logging.getLogger(f"iv4xrl.java.{record[2]}".rstrip("."))
+    logger.log(int(record[1]), "%s", record[3].replace("\x1f", "\n").rstrip())
+    return ""

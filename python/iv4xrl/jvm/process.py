@@ -17,7 +17,8 @@ from iv4xrl.jvm import java
 from iv4xrl.jvm.command import server_command, server_environment
 from iv4xrl.jvm.output import Output
 
-_EXIT_SECONDS = 0.5
+EXIT_SECONDS = 0.5
+"""How long after its sockets close a dying JVM may take to end."""
 _SHUTDOWN_SECONDS = 5.0
 
 
@@ -35,6 +36,8 @@ class Jvm:
         private = [f"--launched-by={os.getpid()}", "--address=tcp://127.0.0.1:*", "--heartbeat=0"]
         # A JVM that has run out of memory cannot be trusted with another step.
         options = ["-XX:+ExitOnOutOfMemoryError", *jvm_options]
+        if not any("java.util.logging" in option for option in jvm_options):
+            options.append("-Djava.util.logging.config.class=eu.iv4xr.rl.runtime.LogRelay")
         command = server_command(classpath, options, [*private, *arguments])
         pipe = subprocess.PIPE
         try:
@@ -52,6 +55,7 @@ class Jvm:
         except OSError as error:
             raise BridgeError(f"cannot run {command[0]}: {error}") from None
         self.pid = self._process.pid
+        self._owner = os.getpid()
         self._ended = False
         stdin, stdout, stderr = self._process.stdin, self._process.stdout, self._process.stderr
         assert stdin and stdout and stderr  # noqa: PT018
@@ -75,11 +79,14 @@ class Jvm:
             raise error
         return self._output.address
 
+    def has_exited(self, within: float = 0) -> bool:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            self._process.wait(within)
+        return self._process.returncode is not None
+
     def died(self, when: str) -> ServerDiedError:
         """Explains a lost connection, and ends the JVM if it has not ended by itself."""
-        with contextlib.suppress(subprocess.TimeoutExpired):
-            self._process.wait(_EXIT_SECONDS)
-        status = self._process.returncode
+        status = self._process.returncode if self.has_exited(EXIT_SECONDS) else None
         self.stop(gently=False)
         output = self._output.last.strip()
         if status is None:
@@ -96,12 +103,11 @@ class Jvm:
 
     def stop(self, *, gently: bool) -> None:
         """Ends the JVM and what it started. Gently, its shutdown hooks get time to run."""
-        if self._ended:
+        if self._ended or os.getpid() != self._owner:
             return
         if gently:
             self._process.terminate()
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                self._process.wait(_SHUTDOWN_SECONDS)
+            self.has_exited(_SHUTDOWN_SECONDS)
         if sys.platform != "win32":
             with contextlib.suppress(ProcessLookupError, PermissionError):
                 os.killpg(self.pid, signal.SIGKILL)

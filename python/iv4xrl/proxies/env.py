@@ -8,12 +8,12 @@ import numpy as np
 from iv4xrl.errors import BridgeError
 from iv4xrl.proxies import seeds
 from iv4xrl.proxies.rendering import Rendering
-from iv4xrl.proxies.snapshot import Snapshot
+from iv4xrl.proxies.snapshot import Snapshot, Snapshots
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.session import Session
 from iv4xrl.wire import messages, plain
-from iv4xrl.wire.messages import STEP
-from iv4xrl.wire.readers import SingleReader
+from iv4xrl.wire.messages import RESET, STEP
+from iv4xrl.wire.readers import Transition, single_reader
 from iv4xrl.wire.writers import single_writer
 
 
@@ -21,14 +21,14 @@ class Env(gym.Env[Any, Any]):
     """Made by `gym.make`, `iv4xrl.launch` and `iv4xrl.connect`."""
 
     def __init__(self, recipe: Recipe, render_mode: str | None = None) -> None:
-        self._session = session = Session(recipe, single_writer, SingleReader)
+        self._session = session = Session(recipe, single_writer, single_reader)
         try:
             self._rendering = Rendering(session.description, render_mode)
         except ValueError:
             session.close()
             raise
         self._human = self._rendering.human
-        self._dropped: list[int] = []
+        self._snapshots = Snapshots(session)
         self.observation_space = session.description.observation_space
         self.action_space = session.description.action_space
         self.metadata = self._rendering.metadata
@@ -55,45 +55,61 @@ class Env(gym.Env[Any, Any]):
         limit = self._session.description.max_episode_steps
         return limit if limit > 0 else None
 
+    @property
+    def recipe(self) -> Recipe:
+        """Internal: what this environment was made from."""
+        return self._session.recipe
+
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        session = self._session
-        tail = None
-        if seed is not None or options:
-            seed = seeds.checked(seed)
-            tail = plain.pack({"seeds": [seed], "options": options or {}})
-            super().reset(seed=seed)
+        session, tail = self._session, self._reset_tail(seed, options)
         if not session.ready:
-            self._recover()
-        reply = session.exchange(messages.RESET, tail)
-        info = {}
-        if reply is not None:
-            _, session.reader.values, info, _ = reply
-        if self._human:
-            self.render()
-        return session.reader.observation(), info
+            session.recover()
+        observation, _, _, _, info = self._read(session.exchange(RESET, tail))
+        return observation, info
 
-    def _recover(self) -> None:
-        generation = self._session.generation
-        self._session.recover()
-        if self._session.generation != generation:
-            self._dropped = []
-
-    def step(self, action: Any) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+    def step(self, action: Any) -> Transition:
         session = self._session
         if not session.ready:
             session.refuse()
         reply = session.exchange(STEP, session.writer(action))
-        reader = session.reader
-        if reply is None:
-            info = {}
-        else:
-            _, reader.values, info, _ = reply
-        reward, terminated, truncated = reader.signals()
+        return self._read(reply) if self._human else session.reader(reply)
+
+    async def reset_async(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        """As `reset`, with the event loop running meanwhile."""
+        tail = self._reset_tail(seed, options)
+        if not self._session.ready:
+            await self._session.recover_async()
+        observation, _, _, _, info = await self._exchange_async(RESET, tail)
+        return observation, info
+
+    async def step_async(self, action: Any) -> Transition:
+        """As `step`, with the event loop running meanwhile. If it is cancelled, reset."""
+        if not self._session.ready:
+            self._session.refuse()
+        return await self._exchange_async(STEP, self._session.writer(action))
+
+    async def _exchange_async(self, kind: int, tail: bytes | None) -> Transition:
+        self._session.post(kind, tail)
+        await self._session.arrival()
+        return self._read(self._session.wait())
+
+    def _reset_tail(self, seed: int | None, options: dict[str, Any] | None) -> bytes | None:
+        if seed is None and not options:
+            return None
+        seed = seeds.checked(seed)
+        tail = plain.pack({"seeds": [seed], "options": seeds.checked_options(options)})
+        super().reset(seed=seed)
+        return tail
+
+    def _read(self, reply: Any) -> Transition:
+        transition = self._session.reader(reply)
         if self._human:
             self.render()
-        return reader.observation(), reward, terminated, truncated, info
+        return transition
 
     def render(self) -> Any:
         if self.render_mode is None:
@@ -123,17 +139,11 @@ class Env(gym.Env[Any, Any]):
 
     def snapshot(self) -> Snapshot:
         """Saves the state, with the random generator and the step count."""
-        return Snapshot(self._ask_about(messages.SNAPSHOT, None), self._dropped)
+        return self._snapshots.take()
 
     def restore(self, snapshot: Snapshot) -> None:
         """Goes back to a saved state, also from an episode that has ended."""
-        if not isinstance(snapshot, Snapshot) or snapshot.dropped is not self._dropped:
-            raise BridgeError("this is not a snapshot of this environment, or its JVM has ended")
-        self._ask_about(messages.RESTORE, snapshot.number)
-
-    def _ask_about(self, kind: int, number: int | None) -> Any:
-        dropped = [self._dropped.pop() for _ in range(len(self._dropped))]
-        return self._session.ask(kind, {"id": number, "dropped": dropped})
+        self._snapshots.restore(snapshot)
 
     def close(self) -> None:
         self._rendering.close()

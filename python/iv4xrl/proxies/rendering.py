@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from gymnasium.error import DependencyNotInstalled
 
-from iv4xrl.session.connection import Description
+from iv4xrl.wire.description import Description
 
 
 class Rendering:

@@ -1,6 +1,7 @@
-"""Seeds as Gymnasium's `reset` takes them."""
+"""Seeds and options as Gymnasium's `reset` takes them."""
 
 import numbers
+from collections.abc import Mapping
 from typing import Any
 
 from gymnasium.error import Error
@@ -24,3 +25,9 @@ def for_batch(seed: Any, size: int) -> list[int | None]:
         return [checked(each) for each in seed]
     first = checked(seed) or 0
     return list(range(first, first + size))
+
+
+def checked_options(options: Any) -> dict[str, Any]:
+    if options is not None and not isinstance(options, Mapping):
+        raise TypeError(f"options is {options!r:.80}; it must be a dict or None")
+    return dict(options or {})

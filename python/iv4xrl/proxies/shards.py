@@ -6,11 +6,12 @@ from typing import Any, TypeVar
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.vector import AutoresetMode
 
 from iv4xrl.errors import BridgeError
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.session import Session
-from iv4xrl.wire import infos
+from iv4xrl.wire import infos, messages
 from iv4xrl.wire.packed import children
 from iv4xrl.wire.readers import Batch, BatchReader
 from iv4xrl.wire.writers import BatchWriter
@@ -27,6 +28,20 @@ class Shard(Session[BatchWriter, BatchReader]):
         self.size = recipe.count or 0
         self.span = slice(recipe.first, recipe.first + self.size)
         self.in_flight = 0
+        self.mode = AutoresetMode.DISABLED
+        self.reset_in_full = False
+        """Whether the latest reset was of all its instances."""
+
+    def set_mode(self, mode: AutoresetMode) -> None:
+        self.mode = mode
+        self.ask(messages.AUTORESET, {"mode": mode})
+
+    def recover(self) -> None:
+        super().recover()
+        self.set_mode(self.mode)
+
+    def read(self, reply: Any) -> Batch:
+        return self.reader.read(reply)
 
     def select(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The positions in `ids` of this shard's instances, and their rows in this shard."""
@@ -34,12 +49,16 @@ class Shard(Session[BatchWriter, BatchReader]):
         return positions, ids[positions] - self.span.start
 
 
-def open_all(recipes: Sequence[Recipe]) -> list[Shard]:
+Tails = dict[Shard, bytes | None]
+"""The tail of a request for each server."""
+
+
+def open_all(kind: type[Shard], recipes: Sequence[Recipe]) -> list[Shard]:
     """Opens every shard or none. JVMs start side by side."""
     if len(recipes) == 1:
-        return [Shard(recipes[0])]
+        return [kind(recipes[0])]
     with ThreadPoolExecutor(_OPENING_AT_ONCE) as pool:
-        opening = [pool.submit(Shard, recipe) for recipe in recipes]
+        opening = [pool.submit(kind, recipe) for recipe in recipes]
     try:
         shards = [future.result() for future in opening]
         first = shards[0].description
@@ -68,8 +87,19 @@ def for_each(action: Callable[[Shard], T], shards: Iterable[Shard]) -> list[T]:
     return results
 
 
-def exchange_all(kind: int, tails: dict[Shard, bytes | None]) -> list[Any]:
+def exchange_all(kind: int, tails: Tails) -> list[Any]:
     """Posts to all before waiting for any, so that the servers work at the same time."""
+    return for_each(lambda shard: shard.wait(), _post_all(kind, tails))
+
+
+async def exchange_all_async(kind: int, tails: Tails) -> list[Any]:
+    posted = _post_all(kind, tails)
+    for shard in posted:
+        await shard.arrival()
+    return for_each(lambda shard: shard.wait(), posted)
+
+
+def _post_all(kind: int, tails: Tails) -> list[Shard]:
     posted = []
 
     def post(shard: Shard) -> None:
@@ -79,9 +109,9 @@ def exchange_all(kind: int, tails: dict[Shard, bytes | None]) -> list[Any]:
     try:
         for_each(post, tails)
     except Exception:
-        for_each(Shard.wait, posted)
+        for_each(lambda shard: shard.wait(), posted)
         raise
-    return for_each(Shard.wait, posted)
+    return posted
 
 
 def join(space: spaces.Space[Any], batches: list[Batch]) -> Batch:

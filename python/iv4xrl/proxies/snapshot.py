@@ -1,22 +1,54 @@
-"""A handle on a state that the server has saved."""
+"""Handles on states that the server has saved."""
+
+from typing import Any
+
+from iv4xrl.errors import BridgeError
+from iv4xrl.session.session import Session
+from iv4xrl.wire import messages
 
 
 class Snapshot:
     """Pass it to `restore`, any number of times. Java frees the state once this is dropped."""
 
     def __init__(self, number: int, dropped: list[int]) -> None:
-        self.number = number
-        self.dropped = dropped
-        """Shared by the snapshots of one set of instances, and sent with their next request."""
+        self._number = number
+        self._dropped = dropped
 
     def __del__(self) -> None:
-        self.dropped.append(self.number)
+        self._dropped.append(self._number)
 
-    def __copy__(self) -> "Snapshot":
+    def __deepcopy__(self, memo: object = None) -> "Snapshot":
         return self
 
-    def __deepcopy__(self, memo: object) -> "Snapshot":
-        return self
+    __copy__ = __deepcopy__
 
     def __reduce__(self) -> str:
         raise TypeError("a snapshot lives in its environment's JVM and cannot be pickled")
+
+
+class Snapshots:
+    """The snapshots of one session. Dropped ones are freed by the next request about any."""
+
+    def __init__(self, session: Session[Any, Any]) -> None:
+        self._session = session
+        self._generation = session.generation
+        self._dropped: list[int] = []
+
+    def take(self) -> Snapshot:
+        dropped = self._current()
+        return Snapshot(self._ask(messages.SNAPSHOT, None), dropped)
+
+    def restore(self, snapshot: Snapshot) -> None:
+        if not isinstance(snapshot, Snapshot) or snapshot._dropped is not self._current():
+            raise BridgeError("this is not a snapshot of this environment, or its JVM has ended")
+        self._ask(messages.RESTORE, snapshot._number)
+
+    def _current(self) -> list[int]:
+        """The list that the live instance's snapshots share, and are known by."""
+        if self._generation != self._session.generation:
+            self._generation, self._dropped = self._session.generation, []
+        return self._dropped
+
+    def _ask(self, kind: int, number: int | None) -> Any:
+        dropped = [self._dropped.pop() for _ in range(len(self._dropped))]
+        return self._session.ask(kind, {"id": number, "dropped": dropped})

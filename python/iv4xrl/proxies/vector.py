@@ -1,23 +1,24 @@
 """Many instances of a Java environment as one Gymnasium vector environment."""
 
-import time
 from collections.abc import Sequence
-from typing import Any, NoReturn
+from typing import Any, Literal, NoReturn, get_args
 
 import gymnasium as gym
 import numpy as np
 from gymnasium.vector import AutoresetMode
 from gymnasium.vector.utils import batch_space
 
-from iv4xrl.errors import BridgeError, BridgeTimeoutError
-from iv4xrl.proxies import seeds, shards
+from iv4xrl.errors import BridgeError
+from iv4xrl.proxies import seeds, shards, split
 from iv4xrl.proxies.rendering import Rendering
-from iv4xrl.proxies.shards import Shard
+from iv4xrl.proxies.restarting import RestartingShard
+from iv4xrl.proxies.shards import Shard, Tails
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.wire import messages, plain
 from iv4xrl.wire.readers import Batch
 
-_POLL_SECONDS = 200e-6
+Seeds = int | Sequence[int | None] | None
+OnCrash = Literal["raise", "truncate"]
 
 
 class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
@@ -28,12 +29,15 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         recipes: Sequence[Recipe],
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         render_mode: str | None = None,
+        on_crash: OnCrash = "raise",
     ) -> None:
         self._shards: list[Shard] = []
         self._rendering: Rendering | None = None
         mode = AutoresetMode(autoreset_mode)
-        self._shards = shards.open_all(recipes)
-        self._only = self._shards[0] if len(self._shards) == 1 else None
+        if on_crash not in get_args(OnCrash):
+            raise ValueError(f"on_crash is {on_crash!r}; use one of {get_args(OnCrash)}")
+        self._on_crash = on_crash
+        self._shards = shards.open_all(Shard if on_crash == "raise" else RestartingShard, recipes)
         description = self._shards[0].description
         try:
             self._rendering = rendering = Rendering(description, render_mode)
@@ -43,6 +47,7 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
             self.close()
             raise
         self._human = rendering.human
+        self._only = self._shards[0] if len(self._shards) == 1 and not self._human else None
         self.name = description.name
         self.render_mode = render_mode
         self.num_envs = sum(shard.size for shard in self._shards)
@@ -78,31 +83,64 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
     def autoreset_mode(self, mode: AutoresetMode) -> None:
         self.metadata["autoreset_mode"] = AutoresetMode(mode)
         for shard in self._shards:
-            shard.ask(messages.AUTORESET, {"mode": self.autoreset_mode})
+            shard.set_mode(self.autoreset_mode)
+
+    @property
+    def recipe(self) -> Recipe:
+        """Internal: what the first server's instances were made from."""
+        return self._shards[0].recipe
 
     def reset(
-        self,
-        *,
-        seed: int | Sequence[int | None] | None = None,
-        options: dict[str, Any] | None = None,
+        self, *, seed: Seeds = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
-        each_seed = seeds.for_batch(seed, self.num_envs)
-        options = dict(options or {})
-        mask = self._checked_mask(options.pop("reset_mask")) if "reset_mask" in options else None
-        tails: dict[Shard, bytes | None] = {}
-        for shard in self._shards:
-            rows = None if mask is None else np.flatnonzero(mask[shard.span])
-            arguments = {"seeds": each_seed[shard.span], "options": options, "rows": rows}
-            tails[shard] = plain.pack(arguments)
-        if isinstance(seed, int | np.integer):
-            super().reset(seed=int(seed))
+        tails = self._reset_tails(seed, options)
         for shard in self._shards:
             if not shard.ready:
-                self._recover(shard)
-            if mask is None:
-                shard.in_flight = 0
-        observations, *_, info = self._gather(messages.RESET, tails)
+                shard.recover()
+        observations, *_, info = self._read(shards.exchange_all(messages.RESET, tails))
         return observations, info
+
+    def step(self, actions: Any) -> Batch:
+        shard = self._only
+        if shard is None:
+            return self._read(shards.exchange_all(messages.STEP, self._checked(actions, None)))
+        if not shard.ready:
+            shard.refuse()
+        return shard.read(shard.exchange(messages.STEP, shard.writer.write(actions, shard.size)))
+
+    async def reset_async(
+        self, *, seed: Seeds = None, options: dict[str, Any] | None = None
+    ) -> tuple[Any, dict[str, Any]]:
+        """As `reset`, with the event loop running meanwhile."""
+        tails = self._reset_tails(seed, options)
+        for shard in self._shards:
+            if not shard.ready:
+                await shard.recover_async()
+        observations, *_, info = self._read(await shards.exchange_all_async(messages.RESET, tails))
+        return observations, info
+
+    async def step_async(self, actions: Any) -> Batch:
+        """As `step`, with the event loop running meanwhile. If it is cancelled, reset."""
+        tails = self._write(actions, None)
+        if len(tails) > 1:
+            await shards.exchange_all_async(messages.CHECK, tails)
+        return self._read(await shards.exchange_all_async(messages.STEP, tails))
+
+    def _reset_tails(self, seed: Seeds, options: dict[str, Any] | None) -> Tails:
+        each_seed = seeds.for_batch(seed, self.num_envs)
+        options = seeds.checked_options(options)
+        mask = self._checked_mask(options.pop("reset_mask")) if "reset_mask" in options else None
+        tails: Tails = {}
+        for shard in self._shards:
+            shard.reset_in_full = mask is None or bool(mask[shard.span].all())
+            rows = None if mask is None or shard.reset_in_full else np.flatnonzero(mask[shard.span])
+            arguments = {"seeds": each_seed[shard.span], "options": options, "rows": rows}
+            tails[shard] = plain.pack(arguments)
+            if shard.reset_in_full:
+                shard.in_flight = 0
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+        return tails
 
     def _checked_mask(self, mask: Any) -> np.ndarray:
         mask = np.asarray(mask)
@@ -112,20 +150,7 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
             )
         return mask  # type: ignore[no-any-return]
 
-    def _recover(self, shard: Shard) -> None:
-        shard.recover()
-        shard.ask(messages.AUTORESET, {"mode": self.autoreset_mode})
-
-    def step(self, actions: Any) -> Batch:
-        shard = self._only
-        if shard is None or self._human:
-            return self._gather(messages.STEP, self._write(actions, None))
-        if not shard.ready:
-            shard.refuse()
-        reply = shard.exchange(messages.STEP, shard.writer.write(actions, shard.size))
-        return shard.reader.read(reply)
-
-    def _write(self, actions: Any, ids: np.ndarray | None) -> dict[Shard, bytes | None]:
+    def _write(self, actions: Any, ids: np.ndarray | None) -> Tails:
         tails = {}
         for shard in self._shards:
             if not shard.ready:
@@ -134,22 +159,27 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
                 tails[shard] = shard.writer.write(actions, self.num_envs, shard.span)
             else:
                 tails[shard] = shard.writer.write(actions, len(ids), *shard.select(ids))
+        return tails
+
+    def _checked(self, actions: Any, ids: np.ndarray | None) -> Tails:
+        """Writes the actions. A bad one for one server must not let the others step."""
+        tails = self._write(actions, ids)
         if len(tails) > 1:
-            # A bad action for one server must not let the others step.
             shards.exchange_all(messages.CHECK, tails)
         return tails
 
-    def _gather(self, kind: int, tails: dict[Shard, bytes | None]) -> Batch:
-        replies = shards.exchange_all(kind, tails)
-        batches = [shard.reader.read(reply) for shard, reply in zip(tails, replies, strict=True)]
+    def _read(self, replies: list[Any]) -> Batch:
+        batches = [shard.read(reply) for shard, reply in zip(self._shards, replies, strict=True)]
         if self._human:
             self.render()
         return shards.join(self.single_observation_space, batches)
 
     def send(self, actions: Any, ids: Sequence[int] | np.ndarray | None = None) -> None:
         """Starts a step of the instances `ids`, by default all, and returns at once."""
+        if self._on_crash != "raise":
+            raise ValueError("send() and recv() need on_crash='raise'")
         chosen = np.arange(self.num_envs) if ids is None else self._checked_ids(ids)
-        shards.exchange_all(messages.SEND, self._write(actions, chosen))
+        shards.exchange_all(messages.SEND, self._checked(actions, chosen))
         for shard in self._shards:
             shard.in_flight += len(shard.select(chosen)[0])
 
@@ -168,35 +198,8 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
 
         By default it waits for all that were sent.
         """
-        sent = sum(shard.in_flight for shard in self._shards)
-        wanted = sent if count is None else count
-        if not 0 < wanted <= sent:
-            raise ValueError(f"cannot receive {wanted} instances when {sent} have been sent")
-        batches: list[Batch] = []
-        ids: list[np.ndarray] = []
-        seconds = self._shards[0].recipe.seconds
-        deadline = time.monotonic() + seconds
-        while True:
-            for shard in self._shards:
-                if wanted and shard.in_flight:
-                    # It may wait only for those that the other servers could not supply.
-                    least = max(0, wanted - (sent - shard.in_flight))
-                    batches.append(self._receive(shard, least, wanted))
-                    ids.append(shard.reader.rows + shard.span.start)
-                    wanted, sent = wanted - len(ids[-1]), sent - len(ids[-1])
-                    if not len(ids[-1]):
-                        del batches[-1], ids[-1]
-            if not wanted:
-                return *shards.join(self.single_observation_space, batches), np.concatenate(ids)
-            if time.monotonic() > deadline:
-                raise BridgeTimeoutError(f"{wanted} instances did not finish within {seconds:g} s")
-            time.sleep(_POLL_SECONDS)
-
-    @staticmethod
-    def _receive(shard: Shard, least: int, most: int) -> Batch:
-        batch = shard.reader.read(shard.ask(messages.RECV, {"least": least, "most": most}))
-        shard.in_flight -= len(shard.reader.rows)
-        return batch
+        batches, ids = split.receive(self._shards, count)
+        return *shards.join(self.single_observation_space, batches), ids
 
     def _ask_each(self, kind: int, arguments: dict[str, Any] | None = None) -> tuple[Any, ...]:
         return tuple(answer for shard in self._shards for answer in shard.ask(kind, arguments))
@@ -246,7 +249,11 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickles the recipe: the receiver gets new environments, which need a reset."""
         recipes = [shard.recipe for shard in self._shards]
-        return type(self), (recipes, self.autoreset_mode, self.render_mode), {"spec": self.spec}
+        return (
+            type(self),
+            (recipes, self.autoreset_mode, self.render_mode, self._on_crash),
+            {"spec": self.spec},
+        )
 
     def __deepcopy__(self, memo: object = None) -> NoReturn:
         raise TypeError("a vector of Java environments cannot be copied")

@@ -5,38 +5,23 @@ import logging
 import os
 import secrets
 import sys
-from dataclasses import dataclass
-from typing import Any
-
-import gymnasium as gym
-import zmq
 
 from iv4xrl.errors import BridgeError, BridgeTimeoutError, ServerDiedError
-from iv4xrl.jvm.process import Jvm
-from iv4xrl.session.recipe import Connect, Launch, Recipe
+from iv4xrl.jvm.process import EXIT_SECONDS, Jvm
+from iv4xrl.session.recipe import Recipe
+from iv4xrl.session.rejections import to_exception
+from iv4xrl.session.servers import Connect, Launch, launcher_options
 from iv4xrl.transports import lane
+from iv4xrl.transports.keys import Keys
 from iv4xrl.transports.link import Link, LinkLostError, LinkTimeoutError, RejectedError
 from iv4xrl.transports.zeromq import ZmqLink
-from iv4xrl.wire import messages, plain, spaces
+from iv4xrl.wire import messages, plain
+from iv4xrl.wire.description import describe
 from iv4xrl.wire.layout import Layout
 
 _LOG = logging.getLogger("iv4xrl")
 _STACK_SECONDS = 0.5
-_LAUNCHED_LIMITS = [f"--max-message-bytes={1 << 30}", f"--max-values={1 << 30}"]
-"""A launched JVM has one client, who could only harm itself."""
-
-
-@dataclass(frozen=True)
-class Description:
-    """What the server says of the environment that it opened."""
-
-    name: str
-    observation_space: gym.Space[Any]
-    action_space: gym.Space[Any]
-    render_modes: list[str]
-    render_fps: int
-    max_episode_steps: int
-    copied_classes: dict[str, str]
+_MOST_FRAME_BYTES = 1 << 30
 
 
 class Connection:
@@ -50,21 +35,20 @@ class Connection:
     def connect(self) -> ZmqLink:
         server, seconds = self._recipe.server, self._recipe.seconds
         if isinstance(server, Connect):
-            self._socket = ZmqLink(server.address, {}, seconds)
+            options = Keys(server.key).client_options() if server.key else {}
+            self._socket = ZmqLink(server.address, options, seconds)
             return self._socket
-        self.jvm = Jvm(server.program.classpath, server.jvm_options, self._serve(server), seconds)
-        secret = {zmq.PLAIN_USERNAME: b"launcher", zmq.PLAIN_PASSWORD: self.jvm.secret}
-        self._socket = ZmqLink(self.jvm.address, secret, seconds)
+        if isinstance(server, Launch):
+            self.jvm = server.start(self._recipe.count or 1, seconds)
+        else:
+            self.jvm = server.running()
+        try:
+            self._socket = ZmqLink(self.jvm.address, launcher_options(self.jvm), seconds)
+        except BridgeError:
+            if self.jvm.has_exited(EXIT_SECONDS):
+                raise self.jvm.died("while starting") from None
+            raise
         return self._socket
-
-    def _serve(self, launch: Launch) -> list[str]:
-        return [
-            *_LAUNCHED_LIMITS,
-            f"--max-instances={self._recipe.count or 1}",
-            *(f"--share={pattern}" for pattern in launch.share),
-            "--",
-            launch.program.environment,
-        ]
 
     def open(self) -> None:
         """Makes the instances, and moves to a lane if it can."""
@@ -79,20 +63,14 @@ class Connection:
         )
         socket = self.connect()
         socket.post(messages.OPEN, opening)
-        reply = socket.wait()
-        try:
-            name, observation_space, action_space, *rest = reply
-            self.description = Description(
-                name, spaces.build(observation_space), spaces.build(action_space), *rest
-            )
-        except (TypeError, ValueError, AssertionError) as error:
-            raise BridgeError(
-                f"Gymnasium cannot take this environment's spaces: {error}"
-            ) from error
+        self.description = describe(socket.wait())
         rows = recipe.count or 1
         self.actions = Layout.of_actions(self.description.action_space, rows)
         self.observations = Layout.of_observations(self.description.observation_space, rows)
+        if max(self.actions.end, self.observations.end) > _MOST_FRAME_BYTES:
+            raise BridgeError(f"a step of {rows} instances is over {_MOST_FRAME_BYTES} bytes")
         self.link: Link = self._upgrade(socket)
+        self.link.max_tail_bytes = self.description.max_message_bytes - self.actions.end
         for copied, cause in self.description.copied_classes.items():
             _LOG.info("each instance has its own copy of %s: %s", copied, cause)
 
@@ -102,7 +80,8 @@ class Connection:
             try:
                 return self._attach_lane(socket, sizes)
             except (OSError, ValueError, RejectedError) as error:
-                why = error.args[0]["message"] if isinstance(error, RejectedError) else error
+                rejected = isinstance(error, RejectedError)
+                why = to_exception(error.args[0], self._recipe) if rejected else error
                 if self._recipe.transport == "shm":
                     raise BridgeError(f"transport='shm' is not possible here: {why}") from None
                 _LOG.info("staying on ZeroMQ: %s", why)
@@ -135,9 +114,10 @@ class Connection:
             )
             late.java_stack = stack
             return late
-        if self.jvm is not None:
+        launched = isinstance(self._recipe.server, Launch)
+        if self.jvm is not None and (launched or self.jvm.has_exited(EXIT_SECONDS)):
             return self.jvm.died("during a request")
-        address = getattr(self._recipe.server, "address", "")
+        address = getattr(self._recipe.server, "address", "the shared JVM")
         return ServerDiedError(f"lost the session at {address}: {error}")
 
     def _stack(self) -> str:
@@ -155,7 +135,7 @@ class Connection:
             self._lane.close(hang_up=own)
         if own and self._socket is not None:
             self._socket.close()
-        if own and self.jvm is not None:
+        if self.jvm is not None and isinstance(self._recipe.server, Launch):
             self.jvm.stop(gently=gently)
         self._lane = self._socket = None
 

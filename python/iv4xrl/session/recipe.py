@@ -5,30 +5,14 @@ from dataclasses import dataclass, field
 from typing import Any, Literal, get_args
 
 from iv4xrl.jvm.program import Program
+from iv4xrl.session.servers import Connect, Launch, SharedJvm
 
 Transport = Literal["auto", "zmq", "shm"]
 
 
 @dataclass(frozen=True)
-class Launch:
-    """A JVM to start."""
-
-    program: Program
-    jvm_options: tuple[str, ...] = ()
-    share: tuple[str, ...] = ()
-
-
-@dataclass(frozen=True)
-class Connect:
-    """A server that is running."""
-
-    address: str
-    environment: str | None = None
-
-
-@dataclass(frozen=True)
 class Recipe:
-    server: Launch | Connect
+    server: Launch | Connect | SharedJvm
     config: dict[str, Any] = field(default_factory=dict)
     max_episode_steps: int | None = None
     timeout: float | None = 60.0

@@ -1,6 +1,8 @@
 """A session's life: open, ready, interrupted or lost, open again, and closed."""
 
+import asyncio
 import os
+import threading
 import weakref
 from collections.abc import Callable
 from typing import Any, Generic, NoReturn, TypeVar
@@ -8,6 +10,7 @@ from typing import Any, Generic, NoReturn, TypeVar
 from gymnasium.error import ClosedEnvironmentError, ResetNeeded
 
 from iv4xrl.errors import BridgeError, JavaError
+from iv4xrl.session import waiting
 from iv4xrl.session.connection import Connection
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.rejections import to_exception
@@ -44,6 +47,9 @@ class Session(Generic[Writer, Reader]):
         self._make_writer, self._make_reader = make_writer, make_reader
         self._connection: Connection | None = None
         self._closed = False
+        self._awaited = False
+        self._late_error: Exception | None = None
+        self._recovering = threading.Lock()
         self._owner = os.getpid()
         self._open()
         _SESSIONS.add(self)
@@ -95,7 +101,20 @@ class Session(Generic[Writer, Reader]):
         except _LINK_ERRORS as error:
             raise self._explain(error) from None
 
+    async def arrival(self) -> None:
+        """Between `post` and `wait`, lets the event loop run until `wait` will not block."""
+        self._awaited = True
+        try:
+            await waiting.arrival(self._link, self.recipe.seconds)
+        except _LINK_ERRORS as error:
+            self._late_error = self._explain(error)
+        finally:
+            self._awaited = False
+
     def wait(self) -> Any:
+        if self._late_error is not None:
+            late, self._late_error = self._late_error, None
+            raise late
         try:
             reply = self._link.wait()
         except _LINK_ERRORS as error:
@@ -132,18 +151,26 @@ class Session(Generic[Writer, Reader]):
             )
         if self._closed:
             raise ClosedEnvironmentError("this environment is closed")
+        if self._awaited:
+            raise BridgeError("another task is still awaiting this environment")
 
     def recover(self) -> None:
         """Gets ready for a reset: waits out an interrupted request, or opens the session anew."""
-        self._require_usable()
-        if self._connection is None:
-            return self._open()
-        try:
-            self._link.settle()
-        except _LINK_ERRORS as error:
-            raise self._explain(error) from None
-        self.ready = True
-        return None
+        # A cancelled `recover_async` may still be at it.
+        with self._recovering:
+            self._require_usable()
+            self._late_error = None
+            if self._connection is None:
+                self._open()
+            elif not self.ready:
+                try:
+                    self._link.settle()
+                except _LINK_ERRORS as error:
+                    raise self._explain(error) from None
+                self.ready = True
+
+    async def recover_async(self) -> None:
+        await asyncio.to_thread(self.recover)
 
     def _release(self, *, gently: bool) -> None:
         self.ready = False

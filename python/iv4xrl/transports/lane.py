@@ -4,12 +4,13 @@ import contextlib
 import mmap
 import os
 import platform
+import select
 import socket
 import threading
 import time
 from typing import Any, Final
 
-from iv4xrl.transports.link import LinkLostError, LinkTimeoutError, RejectedError, outcome
+from iv4xrl.transports.link import LinkLostError, LinkTimeoutError, outcome, refusal, too_long
 from iv4xrl.wire.layout import align
 from iv4xrl.wire.messages import HEADER, NUMBER_MASK, PROTOCOL_VERSION
 
@@ -56,6 +57,7 @@ class Lane:
         self._reply_number = reply // 4
         self._reply_code = reply // 8 + 1
         self._number = 0
+        self.max_tail_bytes = 0
         self._fence = threading.Lock()
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self._spins = (None,) * (_SPINS if cores != 1 else 0)
@@ -110,16 +112,40 @@ class Lane:
         return None
 
     def _block(self) -> None:
-        words = self._words
-        words[_CLIENT_ASLEEP] = 1
+        self._fall_asleep()
+        while not self._answered():
+            self._listen()
+        self._words[_CLIENT_ASLEEP] = 0
+
+    def _fall_asleep(self) -> None:
+        """From here on the server is awake, and rings when it has answered."""
+        self._words[_CLIENT_ASLEEP] = 1
         # Taking a lock is a locked instruction, which on x86-64 is a full fence.
         with self._fence:
             pass
-        if words[_SERVER_ASLEEP] and words[self._reply_number] != self._number:
+        if self._words[_SERVER_ASLEEP] and not self._answered():
             self._ring()
-        while words[self._reply_number] != self._number:
-            self._listen()
-        words[_CLIENT_ASLEEP] = 0
+
+    def _answered(self) -> bool:
+        return self._words[self._reply_number] == self._number
+
+    def arrived(self) -> bool:
+        if not self._answered():
+            self._fall_asleep()
+            while not self._answered():
+                if not self._rung():
+                    return False
+                self._listen()
+        self._words[_CLIENT_ASLEEP] = 0
+        return True
+
+    def _rung(self) -> bool:
+        poll = select.poll()
+        poll.register(self._doorbell, select.POLLIN)
+        return bool(poll.poll(0))
+
+    def fileno(self) -> int:
+        return self._doorbell.fileno()
 
     def _ring(self) -> None:
         try:
@@ -141,6 +167,8 @@ class Lane:
         return rings
 
     def _write_tail(self, tail: bytes) -> int:
+        if len(tail) > self.max_tail_bytes:
+            raise too_long(tail, self.max_tail_bytes)
         if len(tail) <= _MAPPED_TAIL:
             self._memory[self._tail : self._tail + len(tail)] = tail
             return len(tail)
@@ -149,8 +177,7 @@ class Lane:
             while done < len(tail):
                 done += os.pwrite(self._file, memoryview(tail)[done:], self._tail + done)
         except OSError as error:
-            message = f"shared memory has no room for {len(tail)} more bytes: {error}"
-            raise RejectedError({"kind": "refused", "message": message}) from None
+            raise refusal(f"shared memory has no room for the request: {error}") from None
         return done
 
     def settle(self) -> None:
@@ -176,14 +203,31 @@ class RingingLane(Lane):
     def __init__(self, *arguments: Any) -> None:
         super().__init__(*arguments)
         self._spins = ()
+        self._heard = True
 
     def post(self, kind: int, tail: bytes | None) -> None:
         super().post(kind, tail)
+        self._heard = False
         self._ring()
 
     def _wait_longer(self) -> None:
-        while self._number & 0xFF not in self._listen():
-            pass
+        while not self._heard:
+            self._listen()
+
+    def _answered(self) -> bool:
+        return self._heard
+
+    def _fall_asleep(self) -> None:
+        """The server rings for every reply, and was rung for this request."""
+
+    def _listen(self) -> bytes:
+        rings = super()._listen()
+        self._heard = self._number & 0xFF in rings
+        return rings
+
+    def settle(self) -> None:
+        self._heard = False
+        super().settle()
 
 
 def _open_own(path: str, token: bytes) -> int:

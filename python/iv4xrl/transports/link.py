@@ -25,13 +25,33 @@ class Link(Protocol):
     reply: memoryview
     """The header and columns of the latest transition."""
 
+    max_tail_bytes: int
+    """The server's limit, less the frame."""
+
     def post(self, kind: int, tail: bytes | None) -> None: ...
 
     def wait(self) -> Any:
         """The tail of the reply to the latest request, unpacked; None if it has none."""
 
+    def arrived(self) -> bool:
+        """Whether `wait` would return at once. If not, watch `fileno` and ask again."""
+
+    def fileno(self) -> int: ...
+
     def settle(self) -> None:
         """After an interrupt, waits for and drops any reply that is still due."""
+
+
+def refusal(message: str) -> RejectedError:
+    """For a request that was not sent."""
+    return RejectedError({"kind": "refused", "message": message})
+
+
+def too_long(tail: bytes, limit: int) -> RejectedError:
+    return refusal(
+        f"the request has {len(tail)} bytes of values, and the server allows at most {limit}; "
+        "its option --max-message-bytes raises that"
+    )
 
 
 def outcome(status: int, tail: bytes | memoryview) -> Any:

@@ -11,11 +11,12 @@ import zmq
 from zmq.utils.monitor import recv_monitor_message
 
 from iv4xrl.errors import BridgeError
-from iv4xrl.transports.link import LinkLostError, LinkTimeoutError, RejectedError, outcome
+from iv4xrl.transports.link import LinkLostError, LinkTimeoutError, RejectedError, outcome, too_long
 from iv4xrl.wire import messages
 from iv4xrl.wire.messages import HEADER
 
 _CHECK_MILLIS = 100
+_MOST_BYTES = (1 << 31) - 1
 _CONNECT_SECONDS = 2.0
 """How long a refused connection is retried, for a server that is just starting."""
 
@@ -41,9 +42,17 @@ class ZmqLink:
         self.timeout = timeout
         self._number = 0
         self._answered = 0
+        self._message: memoryview | None = None
+        self.max_tail_bytes = _MOST_BYTES
         self.resize(HEADER.size, HEADER.size)
         self._socket = _context(os.getpid()).socket(zmq.DEALER)
-        options = {zmq.LINGER: 0, zmq.RCVTIMEO: _CHECK_MILLIS, zmq.RECONNECT_IVL: 50, **credentials}
+        options = {
+            zmq.LINGER: 0,
+            zmq.RCVTIMEO: _CHECK_MILLIS,
+            zmq.RECONNECT_IVL: 50,
+            zmq.MAXMSGSIZE: _MOST_BYTES,
+            **credentials,
+        }
         for option, value in options.items():
             self._socket.set(option, value)
         self._events = self._socket.get_monitor_socket(
@@ -70,7 +79,7 @@ class ZmqLink:
             if event & _REFUSED:
                 raise BridgeError(
                     f"{address} refused the connection: it is not an iv4xrl server, "
-                    "or it does not admit this client"
+                    "or it does not admit this client. If it has keys, pass a listed one as key="
                 )
             retried = event == zmq.EVENT_CONNECT_RETRIED
             if waited > self.timeout or (retried and waited > _CONNECT_SECONDS):
@@ -87,7 +96,10 @@ class ZmqLink:
 
     def post(self, kind: int, tail: bytes | None) -> None:
         tail = tail or b""
-        number = (self._number + 1) & messages.NUMBER_MASK
+        if len(tail) > self.max_tail_bytes:
+            raise too_long(tail, self.max_tail_bytes)
+        self._message = None
+        number = self._number % messages.NUMBER_MASK + 1
         frame = self.request if kind in messages.WITH_ACTIONS else self.request[: HEADER.size]
         HEADER.pack_into(frame, 0, number, messages.PROTOCOL_VERSION, kind, len(tail))
         self._number = number
@@ -98,21 +110,39 @@ class ZmqLink:
 
     def wait(self) -> Any:
         deadline = time.monotonic() + self.timeout
-        while True:
-            try:
-                message = memoryview(self._socket.recv())
-            except zmq.Again:
-                # ZeroMQ would reconnect in silence, to a server that has forgotten the session.
-                if self._next_event(0) & _REFUSED:
-                    raise LinkLostError("the connection was closed") from None
-            else:
-                if len(message) < HEADER.size:
-                    raise LinkLostError(f"the server sent a reply of {len(message)} bytes")
-                number, version, status, tail_length = HEADER.unpack_from(message)
-                if number == self._number:
-                    return self._accept(message, version, status, len(message) - tail_length)
+        while self._message is None and not self._receive(0):
             if time.monotonic() > deadline:
                 raise LinkTimeoutError
+        message, self._message = self._message, None
+        assert message is not None
+        _, version, status, tail_length = HEADER.unpack_from(message)
+        return self._accept(message, version, status, len(message) - tail_length)
+
+    def arrived(self) -> bool:
+        while self._message is None and self._socket.poll(0):
+            self._receive(zmq.DONTWAIT)
+        return self._message is not None or self._receive(zmq.DONTWAIT)
+
+    def fileno(self) -> int:
+        return int(self._socket.get(zmq.FD))
+
+    def _receive(self, flags: int) -> bool:
+        """Whether the reply that is due came. A late reply to an earlier request is dropped."""
+        try:
+            message = memoryview(self._socket.recv(flags))
+        except zmq.Again:
+            # ZeroMQ would reconnect in silence, to a server that has forgotten the session.
+            if self._next_event(0) & _REFUSED:
+                raise LinkLostError("the connection was closed") from None
+            return False
+        if len(message) < HEADER.size:
+            raise LinkLostError(f"the server sent a reply of {len(message)} bytes")
+        number, _, status, _ = HEADER.unpack_from(message)
+        if number == self._number:
+            self._message = message
+        elif number == 0 and status == messages.ERROR:
+            raise LinkLostError(f"the server ended it: {outcome(0, message[HEADER.size :])!r:.200}")
+        return self._message is not None
 
     def _accept(self, message: memoryview, version: int, status: int, tail_start: int) -> Any:
         self._answered = self._number

@@ -11,6 +11,7 @@ from gymnasium.vector.utils import batch_space, concatenate, create_empty_array,
 from iv4xrl.wire.actions import at_key, items_of, parts_of, to_array
 from iv4xrl.wire.spaces import LEAVES
 
+_MOST_EMPTY_ITEMS = 1 << 16
 _INDICES = spaces.MultiDiscrete([1], dtype=np.int32)
 
 
@@ -71,6 +72,8 @@ class _Leaf(Packed):
 
     def unpack_all(self, data: Any, stacked: bool) -> Any:
         count, raw = data
+        if not 0 <= count <= max(len(raw), _MOST_EMPTY_ITEMS):
+            raise ValueError(f"{len(raw)} bytes cannot hold {count} items")
         batch = np.ndarray((count, *self._shape), self._dtype, raw).copy()
         if stacked:
             return batch
@@ -80,10 +83,10 @@ class _Leaf(Packed):
 
 
 class _Text(Packed):
-    def pack(self, value: Any) -> bytes:
+    def pack(self, value: Any) -> str:
         if not isinstance(value, str):
             raise InvalidAction(f"it must be text, not {value!r:.80}")
-        return value  # type: ignore[return-value]
+        return value
 
     def unpack(self, data: Any) -> str:
         if type(data) is not str:

@@ -8,11 +8,15 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from iv4xrl.errors import BridgeError
 from iv4xrl.wire import infos
 from iv4xrl.wire.layout import Branch, Column, Layout, Node, Slot
 from iv4xrl.wire.messages import HEADER
 from iv4xrl.wire.packed import packed
 
+_MALFORMED = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
+
+Transition = tuple[Any, float, bool, bool, dict[str, Any]]
 Read = Callable[[], Any]
 Batch = tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]
 """Observations, rewards, terminated, truncated and info."""
@@ -35,24 +39,42 @@ def _compile(node: Node, column: Callable[[Column], Read], slot: Callable[[Slot]
     return lambda: tuple(read_dict().values())
 
 
-class SingleReader:
-    """For one environment. Set `values` from the reply's tail before `observation`."""
+def _malformed(error: Exception) -> BridgeError:
+    return BridgeError(f"the server sent a malformed transition: {error!r}")
 
-    def __init__(self, layout: Layout, frame: memoryview) -> None:
-        def column(node: Column) -> Read:
-            view = node.view(frame)
-            if isinstance(node.space, spaces.Discrete):
-                return partial(view.__getitem__, 0)
-            return view[0, ...].copy
 
-        def slot(node: Slot) -> Read:
-            return lambda: node.form.unpack(self.values[node.index])
+def single_reader(layout: Layout, frame: memoryview) -> Callable[[Any], Transition]:
+    """For one environment: from the reply's tail to what `step` returns."""
+    values: list[Any] = []
 
-        self.values: list[Any] = []
-        self.observation = _compile(layout.root, column, slot)
-        self.signals: Callable[[], tuple[float, bool, bool]] = partial(
-            struct.Struct("<d??").unpack_from, frame, HEADER.size
-        )
+    def column(node: Column) -> Read:
+        view = node.view(frame)
+        if isinstance(node.space, spaces.Discrete):
+            return partial(view.__getitem__, 0)
+        return view[0, ...].copy
+
+    def slot(node: Slot) -> Read:
+        return lambda: node.form.unpack(values[node.index])
+
+    observation = _compile(layout.root, column, slot)
+    signals = struct.Struct("<d??").unpack_from
+    start = HEADER.size
+
+    def read(tail: Any) -> Transition:
+        nonlocal values
+        reward, terminated, truncated = signals(frame, start)
+        try:
+            if tail is None:
+                values, info = [], {}
+            else:
+                _, values, info, _ = tail
+                if type(info) is not dict:
+                    raise TypeError("info is not a map")
+            return observation(), reward, terminated, truncated, info
+        except _MALFORMED as error:
+            raise _malformed(error) from error
+
+    return read
 
 
 class BatchReader:
@@ -79,6 +101,12 @@ class BatchReader:
         self._read_rows = _compile(layout.root, some_rows, slot)
 
     def read(self, tail: Any) -> Batch:
+        try:
+            return self._read(tail)
+        except _MALFORMED as error:
+            raise _malformed(error) from error
+
+    def _read(self, tail: Any) -> Batch:
         info: dict[str, Any] = {}
         if tail is not None:
             named, self._values, columns, endings = tail

@@ -1,5 +1,6 @@
 """Builds Gymnasium spaces from the handshake's descriptions."""
 
+import math
 from typing import Any
 
 import numpy as np
@@ -7,6 +8,9 @@ from gymnasium import spaces
 
 LEAVES = (spaces.Box, spaces.Discrete, spaces.MultiDiscrete, spaces.MultiBinary)
 """The spaces whose values are one array of fixed size."""
+
+_MOST_ELEMENTS = 1 << 28
+_MOST_DEPTH = 64
 
 
 class UnicodeText(spaces.Text):
@@ -24,6 +28,26 @@ class UnicodeText(spaces.Text):
 
 
 def build(description: list[Any]) -> spaces.Space[Any]:
+    if _count_elements(description, 0) > _MOST_ELEMENTS:
+        raise ValueError(f"its arrays have over {_MOST_ELEMENTS} elements")
+    return _build(description)
+
+
+def _count_elements(description: Any, depth: int) -> int:
+    """Before any bounds are allocated on the server's word."""
+    if depth > 2 * _MOST_DEPTH:
+        raise ValueError(f"it is nested over {_MOST_DEPTH} deep")
+    match description:
+        case ["Box", _, shape, *_] | ["MultiDiscrete" | "MultiBinary", shape, *_]:
+            return math.prod(max(abs(int(length)), 1) for length in shape)
+        case dict():
+            return _count_elements(list(description.values()), depth)
+        case list():
+            return sum(_count_elements(part, depth + 1) for part in description)
+    return 0
+
+
+def _build(description: list[Any]) -> spaces.Space[Any]:
     match description:
         case ["Box", dtype, shape, low, high]:
             low, high = (_array(bound, dtype, shape) for bound in (low, high))
@@ -43,16 +67,16 @@ def build(description: list[Any]) -> spaces.Space[Any]:
         case ["Text", min_length, max_length, charset]:
             return spaces.Text(max_length, min_length=min_length, charset=charset)
         case ["Tuple", parts]:
-            return spaces.Tuple([build(part) for part in parts])
+            return spaces.Tuple([_build(part) for part in parts])
         case ["Dict", parts]:
             # Gymnasium would sort the keys of a dict, but keeps the order of pairs.
-            return spaces.Dict([(key, build(part)) for key, part in parts.items()])
+            return spaces.Dict([(key, _build(part)) for key, part in parts.items()])
         case ["Sequence", element, stack]:
-            return spaces.Sequence(build(element), stack=stack)
+            return spaces.Sequence(_build(element), stack=stack)
         case ["OneOf", options]:
-            return spaces.OneOf([build(option) for option in options])
+            return spaces.OneOf([_build(option) for option in options])
         case ["Graph", nodes, edges]:
-            return spaces.Graph(build(nodes), None if edges is None else build(edges))  # type: ignore[arg-type, unused-ignore]
+            return spaces.Graph(_build(nodes), None if edges is None else _build(edges))  # type: ignore[arg-type, unused-ignore]
     raise ValueError(f"unknown space {description!r:.80}")
 
 

@@ -3,6 +3,8 @@ package eu.iv4xr.rl.connector;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.security.MessageDigest;
+import java.util.Arrays;
+import java.util.List;
 import org.zeromq.ZContext;
 import org.zeromq.ZMQ;
 
@@ -21,7 +23,19 @@ public interface Access {
     return (context, socket, address) -> {
       requireLoopback(address);
       socket.setPlainServer(true);
-      Gatekeeper.start(context, socket, credential -> MessageDigest.isEqual(credential, secret));
+      Gatekeeper.start(context, credential -> MessageDigest.isEqual(credential, secret));
+    };
+  }
+
+  /** The clients that a server's key file lists, from any host, encrypted (ZeroMQ CURVE). */
+  static Access byKeys(Keys keys) {
+    byte[] secret = keys.one("secret-key");
+    List<byte[]> clients = keys.all("client-key");
+    return (context, socket, address) -> {
+      socket.setCurveServer(true);
+      socket.setCurveSecretKey(secret);
+      Gatekeeper.start(
+          context, key -> clients.stream().anyMatch(known -> Arrays.equals(known, key)));
     };
   }
 
@@ -32,7 +46,8 @@ public interface Access {
     String host = address.substring("tcp://".length(), address.lastIndexOf(':'));
     try {
       if (host.equals("*") || !InetAddress.getByName(host).isLoopbackAddress()) {
-        throw new IllegalArgumentException("other hosts could reach it; use a loopback address");
+        throw new IllegalArgumentException(
+            "other hosts could reach it, so it needs keys. Run `iv4xrl keygen`, and add --keys keys/server.key");
       }
     } catch (UnknownHostException e) {
       throw new IllegalArgumentException("the host " + host + " is unknown", e);

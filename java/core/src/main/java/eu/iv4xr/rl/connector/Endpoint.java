@@ -1,5 +1,6 @@
 package eu.iv4xr.rl.connector;
 
+import eu.iv4xr.rl.connector.encoding.Output;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -9,6 +10,7 @@ import java.nio.channels.Selector;
 import java.nio.charset.StandardCharsets;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.ReentrantLock;
 import org.zeromq.SocketType;
@@ -32,7 +34,13 @@ public final class Endpoint implements AutoCloseable {
   public record Peer(Endpoint endpoint, String identity) {
     /** Replies with no columns. */
     public void reply(Request request, Status status, byte[] tail) {
-      endpoint.send(this, request, status, new byte[Header.BYTES], tail);
+      endpoint.send(this, request.number(), status, new byte[Header.BYTES], tail);
+    }
+
+    /** Tells a client, unasked, that its session has ended. */
+    public void dismiss(String why) {
+      byte[] tail = new Output().value(Map.of("kind", "refused", "message", why)).toBytes();
+      endpoint.send(this, 0, Status.ERROR, new byte[Header.BYTES], tail);
     }
   }
 
@@ -40,7 +48,7 @@ public final class Endpoint implements AutoCloseable {
   private static final byte[] DISCONNECTED = {0};
 
   /** Bounds what a client that never reads, or never stops writing, can make the server hold. */
-  private static final int QUEUED_MESSAGES = 16;
+  private static final int QUEUED_MESSAGES = 4;
 
   private static final int LINGER_MILLIS = 200;
 
@@ -62,7 +70,10 @@ public final class Endpoint implements AutoCloseable {
     try {
       context.setLinger(LINGER_MILLIS);
       router.setMaxMsgSize(maxMessageBytes);
+      router.setMsgAllocator(new FrameAllocator(maxMessageBytes));
       router.setHWM(QUEUED_MESSAGES);
+      // A domain also turns away the old ZeroMQ protocols, which any stream of bytes resembles.
+      router.setZAPDomain("iv4xrl");
       router.setBacklog(1024);
       router.setHeartbeatIvl((int) heartbeat.toMillis() / 3);
       router.setHeartbeatTimeout((int) heartbeat.toMillis() * 2 / 3);
@@ -119,7 +130,7 @@ public final class Endpoint implements AutoCloseable {
       Peer peer = new Peer(this, new String(router.recv(), StandardCharsets.ISO_8859_1));
       byte[] message = router.recv();
       while (router.hasReceiveMore()) {
-        message = DISCONNECTED;
+        message = Header.NO_TAIL;
         router.recv();
       }
       // What is not a request ends the sender's session, as a disconnection does.
@@ -128,6 +139,9 @@ public final class Endpoint implements AutoCloseable {
         listener.received(peer, request.get());
       } else {
         listener.left(peer);
+        if (!Arrays.equals(message, DISCONNECTED)) {
+          peer.dismiss("the server could not read a request, or had no memory for it");
+        }
       }
     }
   }
@@ -139,12 +153,12 @@ public final class Endpoint implements AutoCloseable {
     }
   }
 
-  void send(Peer peer, Request request, Status status, byte[] frame, byte[] tail) {
+  void send(Peer peer, int number, Status status, byte[] frame, byte[] tail) {
     // A new array each time: JeroMQ sends a large one later, without copying it.
     byte[] message = Arrays.copyOf(frame, frame.length + tail.length);
     ByteBuffer.wrap(message)
         .order(ByteOrder.LITTLE_ENDIAN)
-        .putInt(Header.NUMBER, request.frame().getInt(Header.NUMBER))
+        .putInt(Header.NUMBER, number)
         .putInt(Header.VERSION, Header.PROTOCOL_VERSION)
         .putInt(Header.CODE, status.code)
         .putInt(Header.TAIL_LENGTH, tail.length)

@@ -17,8 +17,7 @@ final class Gatekeeper {
   /**
    * @param admits judges the last credential: PLAIN's password, or CURVE's public key
    */
-  static void start(ZContext context, ZMQ.Socket guarded, Predicate<byte[]> admits) {
-    guarded.setZAPDomain("iv4xrl");
+  static void start(ZContext context, Predicate<byte[]> admits) {
     // Made outside the ZContext, which would close it from another thread.
     ZMQ.Socket handler = context.getContext().socket(SocketType.REP);
     handler.bind("inproc://zeromq.zap.01");
@@ -28,7 +27,7 @@ final class Gatekeeper {
   }
 
   private static void answer(ZMQ.Socket handler, Predicate<byte[]> admits) {
-    try (handler) {
+    try {
       while (true) {
         List<byte[]> request = new ArrayList<>();
         do {
@@ -46,6 +45,8 @@ final class Gatekeeper {
       if (e.getErrorCode() != ZMQ.Error.ETERM.getCode()) {
         throw e;
       }
+      // Only now: with no handler bound, JeroMQ would admit everyone.
+      handler.close();
     }
   }
 }

@@ -31,6 +31,10 @@ public record Request(Kind kind, ByteBuffer frame, byte[] tail) {
             Arrays.copyOfRange(message, tailStart, message.length)));
   }
 
+  int number() {
+    return frame.getInt(Header.NUMBER);
+  }
+
   public int version() {
     return frame.getInt(Header.VERSION);
   }

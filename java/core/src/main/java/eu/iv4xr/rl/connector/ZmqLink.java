@@ -56,7 +56,7 @@ public final class ZmqLink implements Link {
   @Override
   public void reply(Request request, Status status, byte[] tail) {
     if (status == Status.TRANSITION) {
-      peer.endpoint().send(peer, request, status, frame.array(), tail);
+      peer.endpoint().send(peer, request.number(), status, frame.array(), tail);
     } else {
       peer.reply(request, status, tail);
     }

@@ -236,8 +236,7 @@ final class Batch implements AutoCloseable {
     InstanceFailure first = null;
     for (int row = 0; row < environments.size(); row++) {
       try {
-        Thread.currentThread()
-            .setContextClassLoader(environments.get(row).getClass().getClassLoader());
+        Thread.currentThread().setContextClassLoader(Instance.loaderOf(environments.get(row)));
         environments.get(row).close();
       } catch (Throwable e) {
         first = first == null ? new InstanceFailure(List.of(row), e) : first;

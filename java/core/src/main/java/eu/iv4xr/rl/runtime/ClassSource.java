@@ -4,6 +4,7 @@ import eu.iv4xr.rl.connector.encoding.Refusal;
 import eu.iv4xr.rl.environment.generic.Binding;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.Reflection;
+import eu.iv4xr.rl.runtime.isolation.Isolation;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
@@ -15,6 +16,7 @@ final class ClassSource implements EnvironmentSource {
   private final Class<?> type;
   private final List<String> shared;
   private final boolean isolated;
+  private Isolation isolation;
 
   /**
    * @param isolated false only where the JVM will never hold a second instance
@@ -54,9 +56,16 @@ final class ClassSource implements EnvironmentSource {
     return found.get(0);
   }
 
+  private synchronized Isolation isolation() {
+    if (isolation == null) {
+      isolation = Isolation.of(type, shared);
+    }
+    return isolation;
+  }
+
   @Override
   public RLEnvironment<?, ?> create(Map<String, Object> config) {
-    Class<?> own = type;
+    Class<?> own = isolated ? isolation().classForNewInstance() : type;
     Thread.currentThread().setContextClassLoader(own.getClassLoader());
     Constructor<?> constructor = constructorOf(own);
     Object[] arguments = new Object[constructor.getParameterCount()];
@@ -74,6 +83,6 @@ final class ClassSource implements EnvironmentSource {
 
   @Override
   public Map<String, String> copiedClasses() {
-    return Map.of();
+    return isolated ? isolation().causes() : Map.of();
   }
 }

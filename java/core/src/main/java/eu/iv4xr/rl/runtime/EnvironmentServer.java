@@ -2,7 +2,9 @@ package eu.iv4xr.rl.runtime;
 
 import eu.iv4xr.rl.connector.Access;
 import eu.iv4xr.rl.connector.Endpoint;
+import eu.iv4xr.rl.connector.Keys;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -111,6 +113,14 @@ public final class EnvironmentServer implements AutoCloseable {
       }
       limits.put(limit, value);
       return this;
+    }
+
+    /**
+     * Admits only the clients that a key file from {@code iv4xrl keygen} lists, and encrypts. An
+     * address other than loopback needs this.
+     */
+    public Builder keys(Path serverKeyFile) {
+      return access(Access.byKeys(new Keys(serverKeyFile)));
     }
 
     Builder access(Access access) {

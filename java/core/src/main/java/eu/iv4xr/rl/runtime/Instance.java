@@ -3,6 +3,7 @@ package eu.iv4xr.rl.runtime;
 import eu.iv4xr.rl.connector.encoding.Layout;
 import eu.iv4xr.rl.connector.encoding.Output;
 import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
+import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.Step;
 import java.math.BigInteger;
 import java.util.Map;
@@ -21,7 +22,15 @@ final class Instance<O, A> {
     this.runner = runner;
     this.observations = observations;
     this.actions = actions;
-    this.loader = runner.environment().getClass().getClassLoader();
+    this.loader = loaderOf(runner.environment());
+  }
+
+  /** The loader of the user's class, which wrappers of the library's own may surround. */
+  static ClassLoader loaderOf(RLEnvironment<?, ?> environment) {
+    ClassLoader loader = environment.getClass().getClassLoader();
+    return loader == RLEnvironment.class.getClassLoader()
+        ? environment.wrapped().map(Instance::loaderOf).orElse(loader)
+        : loader;
   }
 
   /** Code that finds classes through its thread must find this instance's copies. */

@@ -90,7 +90,7 @@ record Opening(
     return new Layout<>(space, size, start);
   }
 
-  static byte[] describe(String name, EnvironmentSource source, Batch batch) {
+  static byte[] describe(String name, EnvironmentSource source, Batch batch, Limits limits) {
     EnvironmentRunner<?, ?> runner = batch.instance(0).runner;
     RLEnvironment<?, ?> first = runner.environment();
     List<String> modes = new ArrayList<>();
@@ -98,7 +98,7 @@ record Opening(
       modes.add(mode.name().toLowerCase(Locale.ROOT));
     }
     return new Output()
-        .arrayHeader(7)
+        .arrayHeader(8)
         .string(name)
         .packed(SpaceDescription.of(first.observationSpace()))
         .packed(SpaceDescription.of(first.actionSpace()))
@@ -106,6 +106,7 @@ record Opening(
         .integer(first.renderFps())
         .integer(runner.maxEpisodeSteps())
         .value(source.copiedClasses())
+        .integer(limits.of(Limit.MESSAGE_BYTES))
         .toBytes();
   }
 }

@@ -2,6 +2,7 @@ package eu.iv4xr.rl.runtime;
 
 import eu.iv4xr.rl.connector.Access;
 import java.io.IOException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,11 @@ final class ServerCommand {
                 "address",
                 true,
                 "where to listen (" + EnvironmentServer.DEFAULT_ADDRESS + ")")
+            .addOption(
+                null,
+                "keys",
+                true,
+                "the server.key file of `iv4xrl keygen`; needed beyond loopback")
             .addOption(
                 null, "share", true, "a class or package.* whose static fields instances may share")
             .addOption(
@@ -72,6 +78,9 @@ final class ServerCommand {
     if (line.hasOption("launched-by")) {
       Launcher.follow(number(line, "launched-by"));
       builder.access(Access.bySecret(Launcher.readSecret()));
+    }
+    if (line.hasOption("keys")) {
+      builder.keys(Path.of(line.getOptionValue("keys")));
     }
     if (line.hasOption("heartbeat")) {
       builder.heartbeat(Duration.ofSeconds(number(line, "heartbeat")));

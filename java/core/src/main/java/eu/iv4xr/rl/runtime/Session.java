@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicLong;
 
 /** One client: its thread, its link, and the life of its batch. {@link Requests} does the rest. */
 final class Session {
-  private static final System.Logger LOG = System.getLogger(Session.class.getName());
+
   private static final AtomicLong COUNT = new AtomicLong();
 
   record LaneWish(byte[] token, boolean ringAlways) {}
@@ -123,7 +123,7 @@ final class Session {
     String name = catalog.resolve(opening.environment());
     batch = opening.open(catalog.source(name), limits, thread.getName());
     requests = new Requests(batch, limits);
-    return Opening.describe(name, catalog.source(name), batch);
+    return Opening.describe(name, catalog.source(name), batch, limits);
   }
 
   private byte[] answer(Request request) {
@@ -183,7 +183,8 @@ final class Session {
       }
       closeBatch();
     } catch (RuntimeException e) {
-      LOG.log(System.Logger.Level.WARNING, "an environment failed to close", e);
+      System.getLogger(Session.class.getName())
+          .log(System.Logger.Level.WARNING, "an environment failed to close", e);
     } finally {
       onEnd.run();
       if (link instanceof Lane lane) {

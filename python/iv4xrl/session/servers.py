@@ -1,0 +1,74 @@
+"""Where a session's server comes from: launched for it, running already, or shared."""
+
+import threading
+from dataclasses import dataclass
+from typing import Any
+
+import zmq
+
+from iv4xrl.errors import BridgeError
+from iv4xrl.jvm.process import Jvm
+from iv4xrl.jvm.program import Program
+
+_OWN_LIMITS = [f"--max-message-bytes={1 << 30}", f"--max-values={1 << 30}"]
+"""A launched JVM has one client, who could only harm itself."""
+
+
+@dataclass(frozen=True)
+class Launch:
+    """A JVM to start."""
+
+    program: Program
+    jvm_options: tuple[str, ...] = ()
+    share: tuple[str, ...] = ()
+
+    def start(self, instances: int | None, seconds: float) -> Jvm:
+        arguments = [
+            *_OWN_LIMITS,
+            *([f"--max-instances={instances}"] if instances else []),
+            *(f"--share={pattern}" for pattern in self.share),
+            "--",
+            self.program.environment,
+        ]
+        return Jvm(self.program.classpath, self.jvm_options, arguments, seconds)
+
+
+@dataclass(frozen=True)
+class Connect:
+    """A server that is running."""
+
+    address: str
+    environment: str | None = None
+    key: str | None = None
+    """The path of a client's key file."""
+
+
+class SharedJvm:
+    """One launched JVM for many sessions, started again if it has died."""
+
+    def __init__(self, launch: Launch, seconds: float) -> None:
+        self._launch, self._seconds = launch, seconds
+        self._lock = threading.Lock()
+        self._jvm: Jvm | None = launch.start(None, seconds)
+
+    def running(self) -> Jvm:
+        with self._lock:
+            if self._jvm is None:
+                raise BridgeError("the server that this environment belongs to is closed")
+            if self._jvm.has_exited():
+                self._jvm.stop(gently=False)
+                self._jvm = self._launch.start(None, self._seconds)
+            return self._jvm
+
+    def close(self) -> None:
+        with self._lock:
+            jvm, self._jvm = self._jvm, None
+        if jvm is not None:
+            jvm.stop(gently=True)
+
+    def __reduce__(self) -> str:
+        raise TypeError("an environment on a shared JVM belongs to this process; use launch()")
+
+
+def launcher_options(jvm: Jvm) -> dict[Any, bytes]:
+    return {zmq.PLAIN_USERNAME: b"launcher", zmq.PLAIN_PASSWORD: jvm.secret}
