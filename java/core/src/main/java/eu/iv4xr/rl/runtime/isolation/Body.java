@@ -1,5 +1,7 @@
 package eu.iv4xr.rl.runtime.isolation;
 
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.MethodNode;
 
 /** A method that has code. */
@@ -23,6 +25,29 @@ final class Body {
 
   boolean initialises(ClassFile file) {
     return owner.equals(file) && method.name.equals("<clinit>");
+  }
+
+  boolean isConstructor() {
+    return method.name.equals("<init>");
+  }
+
+  /**
+   * Whether a reference may mean this method. All but constructors are inherited by other owners.
+   */
+  boolean mayBe(String namedOwner, String name, String descriptor) {
+    return method.name.equals(name)
+        && method.desc.equals(descriptor)
+        && (!isConstructor() || owner.name().equals(namedOwner));
+  }
+
+  boolean mayCall(Body callee) {
+    for (AbstractInsnNode instruction : method.instructions) {
+      if (instruction instanceof MethodInsnNode call
+          && callee.mayBe(call.owner, call.name, call.desc)) {
+        return true;
+      }
+    }
+    return false;
   }
 
   ValueFlow flow() {

@@ -26,6 +26,7 @@ final class ClassFile {
   private static final int FIELD = 9;
   private static final int METHOD = 10;
   private static final int INTERFACE_METHOD = 11;
+  private static final int METHOD_HANDLE = 15;
   private static final int INVOKE_DYNAMIC = 18;
 
   private final String name;
@@ -34,6 +35,7 @@ final class ClassFile {
   private final Set<String> classes = new LinkedHashSet<>();
   private final List<Member> members = new ArrayList<>();
   private final List<String> lambdaTypes = new ArrayList<>();
+  private final List<Member> handles = new ArrayList<>();
   private String whyUnreadable;
 
   ClassFile(String name, byte[] bytes) {
@@ -71,6 +73,11 @@ final class ClassFile {
 
   List<Member> mentionedMembers() {
     return members;
+  }
+
+  /** The members that it takes handles to, as a lambda or a method reference does. */
+  List<Member> handles() {
+    return handles;
   }
 
   /** The interfaces that this class's lambdas and method references implement. */
@@ -129,14 +136,9 @@ final class ClassFile {
             classes.add(mentioned);
           }
         }
-        case FIELD, METHOD, INTERFACE_METHOD -> {
-          int nameAndType = reader.getItem(reader.readUnsignedShort(at + 2));
-          members.add(
-              new Member(
-                  reader.readClass(at, buffer),
-                  reader.readUTF8(nameAndType, buffer),
-                  reader.readUTF8(nameAndType + 2, buffer)));
-        }
+        case FIELD, METHOD, INTERFACE_METHOD -> members.add(memberAt(reader, at, buffer));
+        case METHOD_HANDLE ->
+            handles.add(memberAt(reader, reader.getItem(reader.readUnsignedShort(at + 1)), buffer));
         case INVOKE_DYNAMIC -> {
           int nameAndType = reader.getItem(reader.readUnsignedShort(at + 2));
           Type made = Type.getReturnType(reader.readUTF8(nameAndType + 2, buffer));
@@ -147,6 +149,14 @@ final class ClassFile {
         default -> {}
       }
     }
+  }
+
+  private static Member memberAt(ClassReader reader, int at, char[] buffer) {
+    int nameAndType = reader.getItem(reader.readUnsignedShort(at + 2));
+    return new Member(
+        reader.readClass(at, buffer),
+        reader.readUTF8(nameAndType, buffer),
+        reader.readUTF8(nameAndType + 2, buffer));
   }
 
   /** Text that only looks like a descriptor or a signature gives names that no class has. */

@@ -1,6 +1,7 @@
 package eu.iv4xr.rl.runtime.isolation;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -45,6 +46,10 @@ final class Code {
       }
     }
     return found;
+  }
+
+  Collection<Body> bodies(ClassFile file) {
+    return decode(file).values();
   }
 
   /** The method that a class declares or has from a superclass; null if that has no code here. */

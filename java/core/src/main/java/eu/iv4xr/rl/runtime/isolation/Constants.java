@@ -204,7 +204,6 @@ final class Constants {
             && code.accesses(owner, field).stream()
                 .filter(Access::writes)
                 .map(Access::body)
-                .allMatch(
-                    body -> body.owner().equals(owner) && body.method().name.equals("<init>")));
+                .allMatch(body -> body.owner().equals(owner) && body.isConstructor()));
   }
 }

@@ -22,6 +22,7 @@ final class CopyPlan {
 
   private final ClassPath classPath;
   private final Declarations declarations;
+  private final String environment;
   private final Program program;
   private final Map<String, String> causes = new LinkedHashMap<>();
 
@@ -33,6 +34,7 @@ final class CopyPlan {
   CopyPlan(ClassPath classPath, Declarations declarations, String environment) {
     this.classPath = classPath;
     this.declarations = declarations;
+    this.environment = environment;
     program = new Program(classPath);
     decideFrom(classPath.find(environment));
   }
@@ -57,7 +59,7 @@ final class CopyPlan {
     }
     Batch batch = new Batch();
     batch.explore(root);
-    StaticState state = new StaticState(program);
+    StaticState state = new StaticState(program, environment);
     for (ClassFile file : batch.undeclared) {
       batch.copy(file, state.whyChanging(file));
     }

@@ -26,6 +26,16 @@ final class HiddenCode {
           "java/beans/Beans",
           List.of("instantiate"));
 
+  private static final List<String> CALLS_BY_NAME =
+      List.of(
+          "java/lang/Class.newInstance",
+          "java/lang/reflect/Constructor.newInstance",
+          "java/lang/reflect/Method.invoke",
+          "java/lang/invoke/MethodHandle.invoke",
+          "java/lang/invoke/MethodHandle.invokeExact",
+          "java/lang/invoke/MethodHandle.invokeWithArguments",
+          "sun/misc/Unsafe.allocateInstance");
+
   private HiddenCode() {}
 
   /** Why this class may reach any class or any field; else null. */
@@ -42,6 +52,16 @@ final class HiddenCode {
     return null;
   }
 
+  /** Whether a class may call methods that its bytecode does not name. */
+  static boolean callsByName(ClassFile file) {
+    for (Member member : file.mentionedMembers()) {
+      if (CALLS_BY_NAME.contains(member.owner() + "." + member.name())) {
+        return true;
+      }
+    }
+    return hasNativeMethods(file) || whyOpaque(file) != null;
+  }
+
   static boolean hasNativeMethods(ClassFile file) {
     for (MethodNode method : file.outline().methods) {
       if ((method.access & Opcodes.ACC_NATIVE) != 0) {
@@ -51,7 +71,7 @@ final class HiddenCode {
     return false;
   }
 
-  static boolean loadsLibrary(String owner, String method) {
+  private static boolean loadsLibrary(String owner, String method) {
     return (owner.equals("java/lang/System") || owner.equals("java/lang/Runtime"))
         && (method.equals("load") || method.equals("loadLibrary"));
   }

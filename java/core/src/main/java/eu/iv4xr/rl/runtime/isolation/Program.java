@@ -11,7 +11,7 @@ import java.util.Set;
 final class Program {
   private final ClassPath classPath;
   private final Set<ClassFile> files = new LinkedHashSet<>();
-  private final Map<String, Set<ClassFile>> byMentionedField = new HashMap<>();
+  private final Map<String, Set<ClassFile>> byMentionedMember = new HashMap<>();
   private final Map<String, Set<ClassFile>> bySupertype = new HashMap<>();
   private final Set<ClassFile> lambdaTypes = new HashSet<>();
 
@@ -22,9 +22,7 @@ final class Program {
   void add(ClassFile file) {
     files.add(file);
     for (Member member : file.mentionedMembers()) {
-      if (member.isField()) {
-        index(byMentionedField, member.name() + member.descriptor(), file);
-      }
+      index(byMentionedMember, member.name() + member.descriptor(), file);
     }
     for (ClassFile supertype : classPath.lineage(file.name())) {
       index(bySupertype, supertype.name(), file);
@@ -46,9 +44,9 @@ final class Program {
     return files;
   }
 
-  /** The classes that mention a field of this name and type, whichever class declares it. */
-  Set<ClassFile> mentioning(String field, String descriptor) {
-    return byMentionedField.getOrDefault(field + descriptor, Set.of());
+  /** The classes that mention a member of this name and type, whichever class declares it. */
+  Set<ClassFile> mentioning(String member, String descriptor) {
+    return byMentionedMember.getOrDefault(member + descriptor, Set.of());
   }
 
   /** A class and all that extend or implement it. */

@@ -19,12 +19,15 @@ final class StaticState {
       List.of("$VALUES", "ENUM$VALUES", "$SwitchMap$", "$SWITCH_TABLE$", "$jacocoData");
 
   private final Program program;
+  private final String environment;
   private final ImmutableTypes types;
   private Code code;
   private Constants constants;
   private Readers readers;
+  private DeadCode deadCode;
 
-  StaticState(Program program) {
+  StaticState(Program program, String environment) {
+    this.environment = environment;
     this.program = program;
     types = new ImmutableTypes(program.classPath());
   }
@@ -65,13 +68,15 @@ final class StaticState {
       code = new Code(program);
       constants = new Constants(program.classPath(), code, types);
       readers = new Readers(code, types);
+      deadCode = new DeadCode(program, code, environment);
     }
     if ((field.access & Opcodes.ACC_FINAL) == 0 && HiddenCode.hasNativeMethods(file)) {
       return "may be assigned by native code";
     }
     List<Access> accesses = code.accesses(file, field);
+    accesses.removeIf(access -> access.body().initialises(file));
     for (Access access : accesses) {
-      if (access.writes() && !access.body().initialises(file)) {
+      if (access.writes() && !deadCode.contains(access.body())) {
         return "is assigned in " + access.body();
       }
     }
@@ -83,7 +88,7 @@ final class StaticState {
       return "is an enum constant with a field that can change";
     }
     for (Access access : accesses) {
-      if (!access.body().initialises(file) && !readers.onlyRead(access)) {
+      if (!access.writes() && !readers.onlyRead(access) && !deadCode.contains(access.body())) {
         return "holds an object that " + access.body() + " changes or passes on";
       }
     }

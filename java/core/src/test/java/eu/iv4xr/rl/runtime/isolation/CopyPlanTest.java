@@ -202,7 +202,7 @@ class CopyPlanTest {
   }
 
   @Test
-  void aPhysicsWorldOfDyn4jIsSharedOnceDeclared() throws Exception {
+  void aPhysicsWorldOfDyn4jIsSharedWithNothingDeclared() throws Exception {
     String step =
         """
         var world = new org.dyn4j.world.World<org.dyn4j.dynamics.Body>();
@@ -213,6 +213,12 @@ class CopyPlanTest {
         world.step(1);
         return 1;
         """;
-    assertNothingCopied(compile(folder, env("", step)), "org.dyn4j.*");
+    assertNothingCopied(compile(folder, env("", step)));
+    // A capsule normalises Vector2.X_AXIS in place.
+    compile(folder, env("Object capsule = org.dyn4j.geometry.Geometry.createCapsule(2, 1);", step));
+    Isolation isolation = isolate(folder);
+    assertTrue(isolation.causes().get("app.Env").contains("Vector2.X_AXIS"));
+    assertEquals(1, step(isolation.classForNewInstance()));
+    assertNothingCopied(folder, "org.dyn4j.*");
   }
 }

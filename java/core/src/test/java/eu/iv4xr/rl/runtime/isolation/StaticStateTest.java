@@ -12,8 +12,23 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StaticStateTest {
+  private static final String LIBRARY =
+      """
+      public class Library {
+        static int n;
+        public static int peek() { return n; }
+        public static int next() { return new Tool().getAsInt(); }
+        public static class Tool implements IntSupplier {
+          public int getAsInt() { return ++n; }
+          public Tool copy() { return new Tool(); }
+        }
+        public static class Subtool extends Tool {}
+      }
+      """;
+
   @TempDir Path folder;
 
   @ParameterizedTest
@@ -134,5 +149,24 @@ class StaticStateTest {
   void aTableThatAnotherClassChangesIsKeptApart() throws Exception {
     String table = "public class Table { public static final int[] CELLS = {0}; }";
     assertKeptApart(isolate(compile(folder, table, env("", "return ++Table.CELLS[0];"))));
+  }
+
+  @Test
+  void aWriteInCodeThatNeverRunsCopiesNothing() throws Exception {
+    assertNothingCopied(compile(folder, LIBRARY, env("", "return Library.peek();")));
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "return Library.next();",
+        "IntSupplier s = Library::next; return s.getAsInt();",
+        "Supplier<IntSupplier> s = Library.Tool::new; return s.get().getAsInt();",
+        "return new Library.Subtool().getAsInt();",
+        "return Library.Tool.class.getConstructor().newInstance().getAsInt();",
+        "return (Integer) Library.class.getMethod(\"next\").invoke(null);"
+      })
+  void aWriteCountsHoweverItsCodeIsReached(String step) throws Exception {
+    assertKeptApart(isolate(compile(folder, LIBRARY, env("", step))));
   }
 }
