@@ -1,5 +1,6 @@
 package eu.iv4xr.rl.runtime.isolation;
 
+import eu.iv4xr.rl.environment.generic.Exposed;
 import eu.iv4xr.rl.runtime.isolation.ClassFile.Member;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -8,6 +9,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.MethodNode;
 
 /**
@@ -57,6 +59,7 @@ final class DeadCode {
     if (anyMayRun
         || body.initialises(owner)
         || environmentLineage.contains(owner)
+        || isExposed(method)
         || owner.is(Opcodes.ACC_RECORD | Opcodes.ACC_INTERFACE)) {
       return true;
     }
@@ -68,6 +71,12 @@ final class DeadCode {
       }
     }
     return false;
+  }
+
+  private static boolean isExposed(MethodNode method) {
+    return method.visibleAnnotations != null
+        && method.visibleAnnotations.stream()
+            .anyMatch(annotation -> annotation.desc.equals(Type.getDescriptor(Exposed.class)));
   }
 
   private List<Body> enablersOf(Body body) {

@@ -5,6 +5,7 @@ import static eu.iv4xr.rl.runtime.isolation.Fixture.assertNothingCopied;
 import static eu.iv4xr.rl.runtime.isolation.Fixture.compile;
 import static eu.iv4xr.rl.runtime.isolation.Fixture.env;
 import static eu.iv4xr.rl.runtime.isolation.Fixture.isolate;
+import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
 import java.nio.file.Path;
@@ -168,5 +169,19 @@ class StaticStateTest {
       })
   void aWriteCountsHoweverItsCodeIsReached(String step) throws Exception {
     assertKeptApart(isolate(compile(folder, LIBRARY, env("", step))));
+  }
+
+  @Test
+  void aWriteCountsInAMethodThatOnlyClientsCall() throws Exception {
+    String inner =
+        "public class Inner { static int n; @Exposed public static void add() { n++; } }";
+    Isolation isolation = isolate(compile(folder, inner, env("", "return Inner.n;")));
+    isolation
+        .classForNewInstance()
+        .getClassLoader()
+        .loadClass("app.Inner")
+        .getMethod("add")
+        .invoke(null);
+    assertEquals(0, Fixture.step(isolation.classForNewInstance()));
   }
 }
