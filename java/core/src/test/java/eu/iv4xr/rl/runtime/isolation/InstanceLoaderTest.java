@@ -11,7 +11,6 @@ import static org.junit.jupiter.api.Assertions.assertNull;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
-import java.lang.ref.Reference;
 import java.lang.ref.WeakReference;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -67,7 +66,7 @@ class InstanceLoaderTest {
       System.gc();
     }
     assertNull(loader.get());
-    Reference.reachabilityFence(isolation);
+    assertKeptApart(isolation);
   }
 
   @Test
