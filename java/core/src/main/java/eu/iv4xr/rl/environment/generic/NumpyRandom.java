@@ -28,7 +28,7 @@ public final class NumpyRandom implements RandomGenerator {
   /** Starts at an unpredictable point. */
   public NumpyRandom() {
     ThreadLocalRandom entropy = ThreadLocalRandom.current();
-    start(entropy.longs(4).toArray());
+    start(new long[] {entropy.nextLong(), entropy.nextLong(), entropy.nextLong(), entropy.nextLong()});
   }
 
   public NumpyRandom(long seed) {

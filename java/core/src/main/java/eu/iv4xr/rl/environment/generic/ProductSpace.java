@@ -40,7 +40,12 @@ public sealed interface ProductSpace<T> extends RLSpace<T> permits DictSpace, Tu
           "it has the parts " + found + ", not " + fields().stream().map(Field::name).toList());
     }
     for (Field<T, ?> field : fields()) {
-      Object part = field.getter().apply(value);
+      Object part;
+      try {
+        part = field.getter().apply(value);
+      } catch (RuntimeException e) {
+        return Optional.of("key '" + field.name() + "': it cannot be read: " + e);
+      }
       Optional<String> fault =
           Parts.whyOutside("key", field.name(), field.space(), part, nanAllowed);
       if (fault.isPresent()) {

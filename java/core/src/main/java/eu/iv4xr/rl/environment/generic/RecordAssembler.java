@@ -10,8 +10,9 @@ import java.util.function.Function;
  * Builds a record from the parts of a dict or a tuple.
  *
  * @param positions for each part, the index of its component
+ * @param inOrder whether part i is component i throughout
  */
-record RecordAssembler<R>(Class<R> type, List<Integer> positions) implements Function<Object[], R> {
+record RecordAssembler<R>(RecordType type, List<Integer> positions, boolean inOrder) implements Function<Object[], R> {
 
   static <R> RecordAssembler<R> of(Class<R> type, List<Field<R, ?>> fields) {
     RecordType recordType = RecordType.of(type);
@@ -30,15 +31,16 @@ record RecordAssembler<R>(Class<R> type, List<Integer> positions) implements Fun
                   recordType.components().stream().map(RecordComponent::getName).toList(),
                   fields.stream().map(Field::name).toList()));
     }
-    return new RecordAssembler<>(type, positions);
+    return new RecordAssembler<>(recordType, List.copyOf(positions), positions.equals(positions.stream().sorted().toList()));
   }
 
   @Override
+  @SuppressWarnings("unchecked")
   public R apply(Object[] parts) {
-    Object[] components = new Object[parts.length];
-    for (int i = 0; i < parts.length; i++) {
+    Object[] components = inOrder ? parts : new Object[parts.length];
+    for (int i = 0; !inOrder && i < parts.length; i++) {
       components[positions.get(i)] = parts[i];
     }
-    return type.cast(RecordType.of(type).create(components));
+    return (R) type.creator().apply(components);
   }
 }

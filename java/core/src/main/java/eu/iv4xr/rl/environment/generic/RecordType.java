@@ -1,9 +1,12 @@
 package eu.iv4xr.rl.environment.generic;
 
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** A record class, taken apart and put together by reflection. It need not be public. */
 public final class RecordType {
@@ -18,6 +21,7 @@ public final class RecordType {
   private final List<RecordComponent> components;
   private final Constructor<?> canonical;
   private final Optional<Constructor<?>> noArguments;
+  private volatile Function<Object[], Object> creator;
 
   private RecordType(Class<?> type) {
     components = List.of(type.getRecordComponents());
@@ -78,6 +82,22 @@ public final class RecordType {
 
   public Object create(Object[] parts) {
     return Reflection.call(() -> canonical.newInstance(parts));
+  }
+
+  public MethodHandle getter(int index) {
+    return Reflection.call(() -> MethodHandles.lookup().unreflect(components.get(index).getAccessor()));
+  }
+
+  public MethodHandle canonicalConstructor() {
+    return Reflection.call(() -> MethodHandles.lookup().unreflectConstructor(canonical));
+  }
+
+  /** As {@link #create}, for use on every step. Compiled on first use, to keep start-up short. */
+  Function<Object[], Object> creator() {
+    if (creator == null) {
+      creator = Reflection.compile(canonicalConstructor().asFixedArity().asSpreader(Object[].class, components.size()));
+    }
+    return creator;
   }
 
   /** What the no-argument constructor makes, if there is one. */

@@ -1,6 +1,13 @@
 package eu.iv4xr.rl.environment.generic;
 
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.lang.reflect.InvocationTargetException;
+import java.util.function.Function;
 
 /** Reflective calls that throw what the called code threw. */
 public final class Reflection {
@@ -21,9 +28,24 @@ public final class Reflection {
     }
   }
 
+  /**
+   * A handle of one parameter as a function that runs as fast as a lambda. LambdaMetafactory would
+   * refuse both a composed handle and a class from another loader.
+   */
+  @SuppressWarnings("unchecked")
+  public static <T, R> Function<T, R> compile(MethodHandle handle) {
+    MethodHandle erased = handle.asType(MethodType.genericMethodType(1));
+    try (InputStream template = Reflection.class.getResourceAsStream("ConstantCall.class")) {
+      byte[] code = template.readAllBytes();
+      return (Function<T, R>) call(() -> MethodHandles.lookup().defineHiddenClassWithClassData(code, erased, true).lookupClass().getDeclaredConstructor().newInstance());
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
   /** A checked exception from users' code reaches them under its own class, with no wrapper. */
   @SuppressWarnings("unchecked")
-  private static <E extends Throwable> E rethrow(Throwable cause) throws E {
+  public static <E extends Throwable> E rethrow(Throwable cause) throws E {
     throw (E) cause;
   }
 }

@@ -1,5 +1,6 @@
 package eu.iv4xr.rl.environment.cartpole;
 
+import eu.iv4xr.rl.environment.generic.Snapshot;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
@@ -114,6 +115,17 @@ public final class CartPole extends RLEnvironment<float[], Integer> {
   @Override
   public Map<String, ?> state() {
     return Map.of("x", x, "x_dot", velocity, "theta", angle, "theta_dot", spin);
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    double[] saved = {x, velocity, angle, spin};
+    return () -> {
+      x = saved[0];
+      velocity = saved[1];
+      angle = saved[2];
+      spin = saved[3];
+    };
   }
 
   @Override

@@ -1,5 +1,6 @@
 package eu.iv4xr.rl.environment.grid;
 
+import eu.iv4xr.rl.environment.generic.Snapshot;
 import eu.iv4xr.rl.environment.board.Board;
 import eu.iv4xr.rl.environment.generic.DType;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
@@ -89,6 +90,15 @@ public final class GridWorld extends RLEnvironment<GridWorld.Observation, Intege
   @Override
   public Map<String, ?> state() {
     return Map.of("agent", agent.clone(), "target", target.clone());
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    Observation saved = new Observation(agent.clone(), target.clone());
+    return () -> {
+      System.arraycopy(saved.agent(), 0, agent, 0, 2);
+      System.arraycopy(saved.target(), 0, target, 0, 2);
+    };
   }
 
   @Override

@@ -60,12 +60,4 @@ public final class SquareWorld {
   public int y() {
     return y;
   }
-
-  public boolean atGoal() {
-    return x == size - 1 && y == size - 1;
-  }
-
-  public boolean offGrid() {
-    return x < 0 || y < 0 || x >= size || y >= size;
-  }
 }

@@ -1,5 +1,8 @@
 package eu.iv4xr.rl.environment.square;
 
+import eu.iv4xr.rl.environment.generic.Snapshot;
+import eu.iv4xr.rl.environment.world.Vec3;
+import eu.iv4xr.rl.environment.world.WorldModel;
 import eu.iv4xr.rl.environment.board.Board;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
 import eu.iv4xr.rl.environment.generic.SystemEnvironment;
@@ -9,7 +12,7 @@ import java.util.Map;
 
 /** The worked example of wrapping a system: walk from the middle of a square to its far corner. */
 public final class SquareWorldRLEnvironment
-    extends SystemEnvironment<SquareWorld, SquareWorld.Move, long[], Integer> {
+    extends SystemEnvironment<WorldModel, SquareWorld.Move, long[], Integer> {
   /**
    * @param size the number of cells along each side
    * @param slip the probability that a move up goes down
@@ -31,6 +34,7 @@ public final class SquareWorldRLEnvironment
   }
 
   private final SquareWorld square;
+  private final WorldModel scenery;
 
   public SquareWorldRLEnvironment() {
     this(new Config());
@@ -43,25 +47,42 @@ public final class SquareWorldRLEnvironment
         SquareWorldRLGymInterface.reward(),
         SquareWorldRLGymInterface.endCondition());
     square = new SquareWorld(config.size(), config.slip(), random());
+    scenery = SquareWorldRLGymInterface.scenery(config.size());
   }
 
   @Override
-  protected SquareWorld start(ResetOptions options) {
+  protected WorldModel start(ResetOptions options) {
     square.restart();
-    return square;
+    return scenery.merge(look(0)).world();
   }
 
   @Override
-  protected SquareWorld execute(SquareWorld.Move move) {
+  protected WorldModel execute(SquareWorld.Move move) {
     square.move(move);
-    return square;
+    return world().merge(look(world().timestamp() + 1)).world();
+  }
+
+  /** A partial observation: only the walker. Merging it keeps the goal and the floor. */
+  private WorldModel look(long time) {
+    return WorldModel.of(scenery.agentId(), new Vec3(square.x(), square.y()), time);
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    WorldModel saved = world();
+    int x = square.x();
+    int y = square.y();
+    return () -> {
+      square.place(x, y);
+      setWorld(saved == null ? scenery : saved);
+    };
   }
 
   @Override
   public Map<String, ?> info() {
     Map<String, Boolean> info = new LinkedHashMap<>();
-    info.put("goal_achieved", square.atGoal());
-    info.put("off_grid", square.offGrid());
+    info.put("goal_achieved", SquareWorldRLGymInterface.atGoal(world()));
+    info.put("off_grid", SquareWorldRLGymInterface.offGrid(world()));
     return info;
   }
 

@@ -1,0 +1,90 @@
+package eu.iv4xr.rl.environment.check;
+
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** What the checking thread has found and is doing, for the thread that watches it. */
+final class Logbook {
+  /** Ends a check whose environment has thrown, or whose time is up. */
+  static final class Stop extends RuntimeException {
+    private static final long serialVersionUID = 1;
+  }
+
+  /** A call into the environment that is under way. */
+  record Call(Supplier<String> what, long since) {}
+
+  private static final int FRAMES_SHOWN = 8;
+
+  private final Map<Finding.Kind, Finding> findings = new EnumMap<>(Finding.Kind.class);
+  private final AtomicLong steps = new AtomicLong();
+  private final long deadline;
+  private volatile Call call;
+  private volatile double speed = Double.NaN;
+
+  Logbook(Duration budget) {
+    deadline = System.nanoTime() + budget.toNanos();
+  }
+
+  synchronized void add(Finding.Kind kind, String message) {
+    findings.putIfAbsent(kind, new Finding(kind, message));
+  }
+
+  synchronized Report report() {
+    return new Report(List.copyOf(findings.values()), steps.get(), speed);
+  }
+
+  /** Runs the environment's code, unless the time is up. */
+  <T> T call(Supplier<String> what, Supplier<T> code) {
+    if (nanosLeft() <= 0 || Thread.currentThread().isInterrupted()) {
+      throw new Stop();
+    }
+    return callEvenIfLate(what, code);
+  }
+
+  <T> T callEvenIfLate(Supplier<String> what, Supplier<T> code) {
+    call = new Call(what, System.nanoTime());
+    try {
+      return code.get();
+    } catch (Throwable e) {
+      StringBuilder text = new StringBuilder("An exception came from " + what.get() + ": " + e + frames(e.getStackTrace()));
+      if (e.getCause() != null) {
+        text.append("\n  caused by ").append(e.getCause()).append(frames(e.getCause().getStackTrace()));
+      }
+      add(Finding.Kind.EXCEPTION, text.toString());
+      throw new Stop();
+    } finally {
+      call = null;
+    }
+  }
+
+  Optional<Call> callUnderWay() {
+    return Optional.ofNullable(call);
+  }
+
+  long nanosLeft() {
+    return deadline - System.nanoTime();
+  }
+
+  void countStep() {
+    steps.incrementAndGet();
+  }
+
+  void setSpeed(double stepsPerSecond) {
+    speed = stepsPerSecond;
+  }
+
+  static String frames(StackTraceElement[] stack) {
+    return Stream.of(stack)
+        .takeWhile(frame -> !frame.getClassName().equals(Player.class.getName()))
+        .limit(FRAMES_SHOWN)
+        .map(frame -> "\n    at " + frame)
+        .collect(Collectors.joining());
+  }
+}

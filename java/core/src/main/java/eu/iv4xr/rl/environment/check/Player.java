@@ -1,0 +1,147 @@
+package eu.iv4xr.rl.environment.check;
+
+import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
+import eu.iv4xr.rl.environment.generic.RLEnvironment;
+import eu.iv4xr.rl.environment.generic.RenderMode;
+import eu.iv4xr.rl.environment.generic.ResetOptions;
+import eu.iv4xr.rl.environment.generic.Step;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.SplittableRandom;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+
+/** Plays one instance at random, and notes what is wrong with each outcome. */
+final class Player<O, A> implements AutoCloseable {
+  private static final int LONGEST_EPISODE = 5000;
+  private static final int PREPARED_ACTIONS = 256;
+
+  private final Logbook log;
+  private final RLEnvironment<O, A> environment;
+  private final EnvironmentRunner<O, A> runner;
+  private SplittableRandom choices;
+  private long seed;
+  private int episode;
+  private int stepCount;
+  private Step<O> latest;
+  private boolean[] mask;
+
+  private Player(RLEnvironment<O, A> environment, Logbook log) {
+    this.log = log;
+    this.environment = environment;
+    this.runner = new EnvironmentRunner<>(environment);
+  }
+
+  static Player<?, ?> create(Supplier<? extends RLEnvironment<?, ?>> environments, Logbook log) {
+    return log.call(() -> "the constructor", () -> new Player<>((RLEnvironment<?, ?>) environments.get(), log));
+  }
+
+  /** Reseeds the environment and the choice of actions, and starts an episode. */
+  void start(long newSeed) {
+    seed = newSeed;
+    episode = 0;
+    choices = new SplittableRandom(seed);
+    environment.random().seed(BigInteger.valueOf(seed));
+    reset();
+  }
+
+  /** Takes a step, or starts the next episode. */
+  void advance() {
+    // The runner would stop at the first fault in an observation, and hide the others.
+    if (latest.ended() || stepCount == runner.maxEpisodeSteps() || stepCount == LONGEST_EPISODE) {
+      reset();
+      return;
+    }
+    Optional<A> action = log.call(() -> "drawing an action", () -> RandomActions.draw(environment.actionSpace(), mask, choices));
+    if (action.isEmpty()) {
+      log.add(Finding.Kind.NO_ACTION_ALLOWED, "The mask allows no action after " + when() + ", but the episode goes on. End it there, or allow an action that does nothing.");
+      reset();
+      return;
+    }
+    stepCount++;
+    latest = log.call(() -> when() + " with action " + Moment.show(action.get()),
+        () -> Objects.requireNonNull(environment.step(action.get()), "step() returned null"));
+    log.countStep();
+    inspect();
+  }
+
+  Moment moment() {
+    return log.call(() -> "encoding the observation of " + when(), () -> Moment.of(when(), environment.observationSpace(), latest, mask));
+  }
+
+  /** Calls what a client can ask for between steps. */
+  void askForTheRest() {
+    log.call(() -> "state()", environment::state);
+    for (RenderMode mode : log.call(() -> "renderModes()", environment::renderModes)) {
+      log.call(() -> "rendering as " + mode, () -> Objects.requireNonNull(mode == RenderMode.ANSI ? environment.renderText() : environment.render(), "it returned null"));
+    }
+  }
+
+  /** Steps a second through a runner, with no inspection. The first half of the time warms up. */
+  double speed(long nanos) {
+    List<A> actions = new ArrayList<>();
+    log.call(() -> "the timed run", () -> {
+      Stream.generate(() -> environment.actionSpace().sample(choices)).limit(PREPARED_ACTIONS).forEach(actions::add);
+      return runner.reset();
+    });
+    stepFor(nanos / 2, actions);
+    return stepFor(nanos / 2, actions);
+  }
+
+  private double stepFor(long nanos, List<A> actions) {
+    long start = System.nanoTime();
+    long steps = 0;
+    // Rounds grow, so that reading the clock costs a fast environment nothing.
+    do {
+      int count = (int) Math.min(PREPARED_ACTIONS, steps / 16 + 1);
+      long done = steps;
+      steps += log.call(() -> "the timed run", () -> stepThrough(actions, done, count));
+    } while (System.nanoTime() - start < nanos);
+    return steps * 1e9 / (System.nanoTime() - start);
+  }
+
+  private int stepThrough(List<A> actions, long done, int count) {
+    for (int i = 0; i < count; i++) {
+      boolean[] allowed = runner.actionMask();
+      A action = allowed == null ? actions.get((int) ((done + i) % PREPARED_ACTIONS)) : RandomActions.draw(environment.actionSpace(), allowed, choices).orElse(null);
+      if (action == null || runner.stepUnchecked(action).ended()) {
+        runner.reset();
+      }
+    }
+    return count;
+  }
+
+  private void reset() {
+    episode++;
+    stepCount = 0;
+    latest = new Step<>(log.call(this::when, () -> environment.reset(new ResetOptions(Map.of(), episode == 1))), 0, false);
+    inspect();
+  }
+
+  private void inspect() {
+    log.call(() -> "checking the observation of " + when(), () -> environment.observationSpace().whyOutside(latest.observation(), false))
+        .ifPresent(fault -> log.add(Finding.Kind.OBSERVATION_OUTSIDE_SPACE,
+            "The observation of " + when() + " is outside its space: " + fault + ". Mend the value, or widen the space."));
+    if (!Double.isFinite(latest.reward())) {
+      log.add(Finding.Kind.REWARD_NOT_FINITE, "The reward of " + when() + " is " + latest.reward() + ", which ruins training. Look for a division by zero or a root or logarithm of a negative number.");
+    }
+    mask = log.call(() -> "actionMask() after " + when(), runner::actionMask);
+    log.call(() -> "info() after " + when(), runner::info);
+  }
+
+  private String when() {
+    return (stepCount == 0 ? "the reset" : "step " + stepCount) + " of episode " + episode + " (seed " + seed + ")";
+  }
+
+  @Override
+  public void close() {
+    log.callEvenIfLate(() -> "close()", () -> {
+      environment.close();
+      return null;
+    });
+  }
+}

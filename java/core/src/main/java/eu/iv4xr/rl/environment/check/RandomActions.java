@@ -1,0 +1,58 @@
+package eu.iv4xr.rl.environment.check;
+
+import eu.iv4xr.rl.environment.generic.DiscreteSpace;
+import eu.iv4xr.rl.environment.generic.MappedSpace;
+import eu.iv4xr.rl.environment.generic.MultiDiscreteSpace;
+import eu.iv4xr.rl.environment.generic.RLSpace;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+
+/** Draws actions at random from those that a mask allows. */
+final class RandomActions {
+  private RandomActions() {}
+
+  /** Empty if the mask allows nothing. A null mask allows everything. */
+  @SuppressWarnings("unchecked")
+  static <A> Optional<A> draw(RLSpace<A> space, boolean[] mask, RandomGenerator random) {
+    if (mask == null) {
+      return Optional.of(space.sample(random));
+    } else if (space instanceof MappedSpace<?, A> mapped) {
+      return decoded(mapped, mask, random);
+    } else if (space instanceof DiscreteSpace discrete) {
+      return (Optional<A>) pick(new int[] {discrete.n()}, mask, random).map(picks -> discrete.start() + picks[0]);
+    } else if (space instanceof MultiDiscreteSpace multi) {
+      return (Optional<A>) pick(multi.counts(), mask, random).map(picks -> IntStream.range(0, picks.length).map(i -> picks[i] + multi.starts()[i]).toArray());
+    }
+    int[] pairs = new int[mask.length / 2];
+    Arrays.fill(pairs, 2);
+    return (Optional<A>) pick(pairs, mask, random).map(RandomActions::flags);
+  }
+
+  private static <B, A> Optional<A> decoded(MappedSpace<B, A> space, boolean[] mask, RandomGenerator random) {
+    return draw(space.base(), mask, random).map(space.decode());
+  }
+
+  private static Optional<int[]> pick(int[] counts, boolean[] mask, RandomGenerator random) {
+    int[] picks = new int[counts.length];
+    int start = 0;
+    for (int i = 0; i < counts.length; i++) {
+      int[] allowed = IntStream.range(start, start + counts[i]).filter(flag -> mask[flag]).toArray();
+      if (allowed.length == 0) {
+        return Optional.empty();
+      }
+      picks[i] = allowed[random.nextInt(allowed.length)] - start;
+      start += counts[i];
+    }
+    return Optional.of(picks);
+  }
+
+  private static boolean[] flags(int[] picks) {
+    boolean[] flags = new boolean[picks.length];
+    for (int i = 0; i < flags.length; i++) {
+      flags[i] = picks[i] == 1;
+    }
+    return flags;
+  }
+}

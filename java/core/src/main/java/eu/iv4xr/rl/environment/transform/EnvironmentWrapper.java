@@ -1,0 +1,91 @@
+package eu.iv4xr.rl.environment.transform;
+
+import eu.iv4xr.rl.environment.generic.RLEnvironment;
+import eu.iv4xr.rl.environment.generic.RLSpace;
+import eu.iv4xr.rl.environment.generic.Reflection;
+import eu.iv4xr.rl.environment.generic.RenderMode;
+import eu.iv4xr.rl.environment.generic.Snapshot;
+import java.awt.image.BufferedImage;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/**
+ * An environment around another. A subclass implements {@code reset} and {@code step}; all else,
+ * the generator and the exposed methods included, is the inner environment's. A subclass with state
+ * of its own overrides {@link #snapshot}.
+ *
+ * @param <I> the inner environment's observation type
+ */
+public abstract class EnvironmentWrapper<I, O, A> extends RLEnvironment<O, A> {
+  protected final RLEnvironment<I, A> inner;
+
+  protected EnvironmentWrapper(RLEnvironment<I, A> inner, RLSpace<O> observationSpace) {
+    super(observationSpace, inner.actionSpace(), inner.random());
+    this.inner = inner;
+  }
+
+  @Override
+  public Map<String, ?> info() {
+    return inner.info();
+  }
+
+  @Override
+  public Map<String, ?> state() {
+    return inner.state();
+  }
+
+  @Override
+  public boolean[] actionMask() {
+    return inner.actionMask();
+  }
+
+  @Override
+  public Snapshot snapshot() {
+    return inner.snapshot();
+  }
+
+  @Override
+  public final Optional<RLEnvironment<?, ?>> wrapped() {
+    return Optional.of(inner);
+  }
+
+  @Override
+  public int maxEpisodeSteps() {
+    return inner.maxEpisodeSteps();
+  }
+
+  @Override
+  public BufferedImage render() {
+    return inner.render();
+  }
+
+  @Override
+  public String renderText() {
+    return inner.renderText();
+  }
+
+  @Override
+  public int renderFps() {
+    return inner.renderFps();
+  }
+
+  /** The inner environment's modes, and those whose methods a subclass overrides. */
+  @Override
+  public Set<RenderMode> renderModes() {
+    Set<RenderMode> modes = EnumSet.noneOf(RenderMode.class);
+    modes.addAll(inner.renderModes());
+    Map.of("render", RenderMode.RGB_ARRAY, "renderText", RenderMode.ANSI).forEach((method, mode) -> {
+      if (Reflection.call(() -> getClass().getMethod(method)).getDeclaringClass() != EnvironmentWrapper.class) {
+        modes.add(mode);
+      }
+    });
+    return modes;
+  }
+
+  @Override
+  public void close() {
+    inner.close();
+  }
+}
