@@ -21,5 +21,11 @@
       <artifactId>jackson-jr-objects</artifactId>
       <version>2.21.1</version>
     </dependency>
+    <dependency>
+      <groupId>com.google.code.gson</groupId>
+      <artifactId>gson</artifactId>
+      <version>2.13.2</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -33,7 +33,8 @@ public final class EnvironmentCheck {
    * @param budget after which no call but {@code close} begins; a fast environment needs far less
    * @param callTimeout how long one call may take
    */
-  public static Report run(Supplier<? extends RLEnvironment<?, ?>> environments, Duration budget, Duration callTimeout) {
+  public static Report run(
+      Supplier<? extends RLEnvironment<?, ?>> environments, Duration budget, Duration callTimeout) {
     Logbook log = new Logbook(budget);
     FutureTask<Void> examination = new FutureTask<>(new Examination(environments, log), null);
     Thread thread = new Thread(examination, "iv4xrl-check");
@@ -41,9 +42,18 @@ public final class EnvironmentCheck {
     thread.start();
     try {
       while (thread.isAlive()) {
-        Optional<Logbook.Call> late = log.callUnderWay().filter(call -> System.nanoTime() - call.since() > callTimeout.toNanos());
+        Optional<Logbook.Call> late =
+            log.callUnderWay()
+                .filter(call -> System.nanoTime() - call.since() > callTimeout.toNanos());
         if (late.isPresent()) {
-          log.add(Finding.Kind.HANG, "No answer came within " + callTimeout.toMillis() + " ms from " + late.get().what().get() + ". It was" + Logbook.frames(thread.getStackTrace()));
+          log.add(
+              Finding.Kind.HANG,
+              "No answer came within "
+                  + callTimeout.toMillis()
+                  + " ms from "
+                  + late.get().what().get()
+                  + ". It was"
+                  + Logbook.frames(thread.getStackTrace()));
           return log.report();
         }
         thread.join(WATCH_MILLIS);

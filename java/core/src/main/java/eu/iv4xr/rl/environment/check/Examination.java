@@ -33,7 +33,9 @@ final class Examination implements Runnable {
     attempt(this::playAtRandom);
     attempt(this::compareSeeds);
     if (!compared && log.report().passed()) {
-      log.add(Finding.Kind.UNFINISHED, "The time ran out before seeds, resets and instances were compared. Give the check more time.");
+      log.add(
+          Finding.Kind.UNFINISHED,
+          "The time ran out before seeds, resets and instances were compared. Give the check more time.");
     }
   }
 
@@ -55,7 +57,11 @@ final class Examination implements Runnable {
         player.advance();
       } while (++steps < RANDOM_STEPS && System.nanoTime() - start < allowed);
       long nanosPerStep = 1 + (System.nanoTime() - start) / steps;
-      playLength = (int) Math.max(SHORTEST_PLAY, Math.min(LONGEST_PLAY, log.nanosLeft() / SHARES_OF_TIME / nanosPerStep));
+      playLength =
+          (int)
+              Math.max(
+                  SHORTEST_PLAY,
+                  Math.min(LONGEST_PLAY, log.nanosLeft() / SHARES_OF_TIME / nanosPerStep));
       player.askForTheRest();
       if (log.report().passed()) {
         log.setSpeed(player.speed(Math.min(TIMED_NANOS, allowed / 4)));
@@ -75,19 +81,33 @@ final class Examination implements Runnable {
       if ((leak.isPresent() || interference.isPresent()) && !reproduces(seed, expected)) {
         return;
       }
-      leak.ifPresent(difference -> log.add(Finding.Kind.STATE_LEAKS_ACROSS_RESETS,
-          "State leaks across resets: a used instance plays a seed differently from a new one; " + difference + ". Make reset() set every field that a step changes."));
-      interference.ifPresent(difference -> log.add(Finding.Kind.INSTANCES_INTERFERE,
-          "Instances affect each other: one plays a seed differently while another is stepped; " + difference + ". Look for static fields, singletons, files and ports that they share."));
+      leak.ifPresent(
+          difference ->
+              log.add(
+                  Finding.Kind.STATE_LEAKS_ACROSS_RESETS,
+                  "State leaks across resets: a used instance plays a seed differently from a new one; "
+                      + difference
+                      + ". Make reset() set every field that a step changes."));
+      interference.ifPresent(
+          difference ->
+              log.add(
+                  Finding.Kind.INSTANCES_INTERFERE,
+                  "Instances affect each other: one plays a seed differently while another is stepped; "
+                      + difference
+                      + ". Look for static fields, singletons, files and ports that they share."));
       compared = true;
     }
   }
 
   private boolean reproduces(long seed, List<Moment> expected) {
     Optional<String> difference = Moment.difference(expected, playFresh(seed));
-    difference.ifPresent(text -> log.add(Finding.Kind.SEED_NOT_REPRODUCIBLE,
-        "The same seed and actions do not give the same episode in a new instance; " + text
-            + ". Take all chance from random(), not from Math.random(), new Random(), the clock or the order of a hash set, and keep no state in static fields."));
+    difference.ifPresent(
+        text ->
+            log.add(
+                Finding.Kind.SEED_NOT_REPRODUCIBLE,
+                "The same seed and actions do not give the same episode in a new instance; "
+                    + text
+                    + ". Take all chance from random(), not from Math.random(), new Random(), the clock or the order of a hash set, and keep no state in static fields."));
     return difference.isEmpty();
   }
 
@@ -105,7 +125,8 @@ final class Examination implements Runnable {
   }
 
   private List<Moment> playBesideAnother(long seed) {
-    try (Player<?, ?> player = Player.create(environments, log); Player<?, ?> other = Player.create(environments, log)) {
+    try (Player<?, ?> player = Player.create(environments, log);
+        Player<?, ?> other = Player.create(environments, log)) {
       other.start(seed + OTHER_SEED);
       return play(player, seed, other::advance);
     }

@@ -1,7 +1,5 @@
 package eu.iv4xr.rl.environment.check;
 
-
-
 /** One thing that is wrong with an environment, in plain words. */
 public record Finding(Kind kind, String message) {
   /** What sort of fault it is. A report holds the first of each. */

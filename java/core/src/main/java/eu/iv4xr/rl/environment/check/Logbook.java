@@ -53,9 +53,13 @@ final class Logbook {
     try {
       return code.get();
     } catch (Throwable e) {
-      StringBuilder text = new StringBuilder("An exception came from " + what.get() + ": " + e + frames(e.getStackTrace()));
+      StringBuilder text =
+          new StringBuilder(
+              "An exception came from " + what.get() + ": " + e + frames(e.getStackTrace()));
       if (e.getCause() != null) {
-        text.append("\n  caused by ").append(e.getCause()).append(frames(e.getCause().getStackTrace()));
+        text.append("\n  caused by ")
+            .append(e.getCause())
+            .append(frames(e.getCause().getStackTrace()));
       }
       add(Finding.Kind.EXCEPTION, text.toString());
       throw new Stop();

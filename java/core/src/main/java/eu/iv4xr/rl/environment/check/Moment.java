@@ -41,7 +41,9 @@ record Moment(String when, Map<String, String> parts) {
       for (Map.Entry<String, String> part : first.get(i).parts.entrySet()) {
         String other = second.get(i).parts.get(part.getKey());
         if (!part.getValue().equals(other)) {
-          return Optional.of("after %s, %s was %s once and %s the next time".formatted(first.get(i).when, part.getKey(), part.getValue(), other));
+          return Optional.of(
+              "after %s, %s was %s once and %s the next time"
+                  .formatted(first.get(i).when, part.getKey(), part.getValue(), other));
         }
       }
     }
@@ -68,7 +70,14 @@ record Moment(String when, Map<String, String> parts) {
     } else if (space instanceof MappedSpace<?, T> mapped) {
       add(name, mapped.base(), mapped.encode().apply(value));
     } else if (space instanceof ProductSpace<T> product) {
-      product.fields().forEach(field -> add(name + "['" + field.name() + "']", field.space(), field.getter().apply(value)));
+      product
+          .fields()
+          .forEach(
+              field ->
+                  add(
+                      name + "['" + field.name() + "']",
+                      field.space(),
+                      field.getter().apply(value)));
     } else if (space instanceof SequenceSpace<?> sequence) {
       addAll(name, sequence.element(), (List<?>) value);
     } else if (space instanceof OneOfSpace<?> oneOf && value instanceof Choice<?> choice) {

@@ -37,7 +37,8 @@ final class Player<O, A> implements AutoCloseable {
   }
 
   static Player<?, ?> create(Supplier<? extends RLEnvironment<?, ?>> environments, Logbook log) {
-    return log.call(() -> "the constructor", () -> new Player<>((RLEnvironment<?, ?>) environments.get(), log));
+    return log.call(
+        () -> "the constructor", () -> new Player<>((RLEnvironment<?, ?>) environments.get(), log));
   }
 
   /** Reseeds the environment and the choice of actions, and starts an episode. */
@@ -56,38 +57,58 @@ final class Player<O, A> implements AutoCloseable {
       reset();
       return;
     }
-    Optional<A> action = log.call(() -> "drawing an action", () -> RandomActions.draw(environment.actionSpace(), mask, choices));
+    Optional<A> action =
+        log.call(
+            () -> "drawing an action",
+            () -> RandomActions.draw(environment.actionSpace(), mask, choices));
     if (action.isEmpty()) {
-      log.add(Finding.Kind.NO_ACTION_ALLOWED, "The mask allows no action after " + when() + ", but the episode goes on. End it there, or allow an action that does nothing.");
+      log.add(
+          Finding.Kind.NO_ACTION_ALLOWED,
+          "The mask allows no action after "
+              + when()
+              + ", but the episode goes on. End it there, or allow an action that does nothing.");
       reset();
       return;
     }
     stepCount++;
-    latest = log.call(() -> when() + " with action " + Moment.show(action.get()),
-        () -> Objects.requireNonNull(environment.step(action.get()), "step() returned null"));
+    latest =
+        log.call(
+            () -> when() + " with action " + Moment.show(action.get()),
+            () -> Objects.requireNonNull(environment.step(action.get()), "step() returned null"));
     log.countStep();
     inspect();
   }
 
   Moment moment() {
-    return log.call(() -> "encoding the observation of " + when(), () -> Moment.of(when(), environment.observationSpace(), latest, mask));
+    return log.call(
+        () -> "encoding the observation of " + when(),
+        () -> Moment.of(when(), environment.observationSpace(), latest, mask));
   }
 
   /** Calls what a client can ask for between steps. */
   void askForTheRest() {
     log.call(() -> "state()", environment::state);
     for (RenderMode mode : log.call(() -> "renderModes()", environment::renderModes)) {
-      log.call(() -> "rendering as " + mode, () -> Objects.requireNonNull(mode == RenderMode.ANSI ? environment.renderText() : environment.render(), "it returned null"));
+      log.call(
+          () -> "rendering as " + mode,
+          () ->
+              Objects.requireNonNull(
+                  mode == RenderMode.ANSI ? environment.renderText() : environment.render(),
+                  "it returned null"));
     }
   }
 
   /** Steps a second through a runner, with no inspection. The first half of the time warms up. */
   double speed(long nanos) {
     List<A> actions = new ArrayList<>();
-    log.call(() -> "the timed run", () -> {
-      Stream.generate(() -> environment.actionSpace().sample(choices)).limit(PREPARED_ACTIONS).forEach(actions::add);
-      return runner.reset();
-    });
+    log.call(
+        () -> "the timed run",
+        () -> {
+          Stream.generate(() -> environment.actionSpace().sample(choices))
+              .limit(PREPARED_ACTIONS)
+              .forEach(actions::add);
+          return runner.reset();
+        });
     stepFor(nanos / 2, actions);
     return stepFor(nanos / 2, actions);
   }
@@ -107,7 +128,10 @@ final class Player<O, A> implements AutoCloseable {
   private int stepThrough(List<A> actions, long done, int count) {
     for (int i = 0; i < count; i++) {
       boolean[] allowed = runner.actionMask();
-      A action = allowed == null ? actions.get((int) ((done + i) % PREPARED_ACTIONS)) : RandomActions.draw(environment.actionSpace(), allowed, choices).orElse(null);
+      A action =
+          allowed == null
+              ? actions.get((int) ((done + i) % PREPARED_ACTIONS))
+              : RandomActions.draw(environment.actionSpace(), allowed, choices).orElse(null);
       if (action == null || runner.stepUnchecked(action).ended()) {
         runner.reset();
       }
@@ -118,30 +142,56 @@ final class Player<O, A> implements AutoCloseable {
   private void reset() {
     episode++;
     stepCount = 0;
-    latest = new Step<>(log.call(this::when, () -> environment.reset(new ResetOptions(Map.of(), episode == 1))), 0, false);
+    latest =
+        new Step<>(
+            log.call(this::when, () -> environment.reset(new ResetOptions(Map.of(), episode == 1))),
+            0,
+            false);
     inspect();
   }
 
   private void inspect() {
-    log.call(() -> "checking the observation of " + when(), () -> environment.observationSpace().whyOutside(latest.observation(), false))
-        .ifPresent(fault -> log.add(Finding.Kind.OBSERVATION_OUTSIDE_SPACE,
-            "The observation of " + when() + " is outside its space: " + fault + ". Mend the value, or widen the space."));
+    log.call(
+            () -> "checking the observation of " + when(),
+            () -> environment.observationSpace().whyOutside(latest.observation(), false))
+        .ifPresent(
+            fault ->
+                log.add(
+                    Finding.Kind.OBSERVATION_OUTSIDE_SPACE,
+                    "The observation of "
+                        + when()
+                        + " is outside its space: "
+                        + fault
+                        + ". Mend the value, or widen the space."));
     if (!Double.isFinite(latest.reward())) {
-      log.add(Finding.Kind.REWARD_NOT_FINITE, "The reward of " + when() + " is " + latest.reward() + ", which ruins training. Look for a division by zero or a root or logarithm of a negative number.");
+      log.add(
+          Finding.Kind.REWARD_NOT_FINITE,
+          "The reward of "
+              + when()
+              + " is "
+              + latest.reward()
+              + ", which ruins training. Look for a division by zero or a root or logarithm of a negative number.");
     }
     mask = log.call(() -> "actionMask() after " + when(), runner::actionMask);
     log.call(() -> "info() after " + when(), runner::info);
   }
 
   private String when() {
-    return (stepCount == 0 ? "the reset" : "step " + stepCount) + " of episode " + episode + " (seed " + seed + ")";
+    return (stepCount == 0 ? "the reset" : "step " + stepCount)
+        + " of episode "
+        + episode
+        + " (seed "
+        + seed
+        + ")";
   }
 
   @Override
   public void close() {
-    log.callEvenIfLate(() -> "close()", () -> {
-      environment.close();
-      return null;
-    });
+    log.callEvenIfLate(
+        () -> "close()",
+        () -> {
+          environment.close();
+          return null;
+        });
   }
 }

@@ -21,16 +21,24 @@ final class RandomActions {
     } else if (space instanceof MappedSpace<?, A> mapped) {
       return decoded(mapped, mask, random);
     } else if (space instanceof DiscreteSpace discrete) {
-      return (Optional<A>) pick(new int[] {discrete.n()}, mask, random).map(picks -> discrete.start() + picks[0]);
+      return (Optional<A>)
+          pick(new int[] {discrete.n()}, mask, random).map(picks -> discrete.start() + picks[0]);
     } else if (space instanceof MultiDiscreteSpace multi) {
-      return (Optional<A>) pick(multi.counts(), mask, random).map(picks -> IntStream.range(0, picks.length).map(i -> picks[i] + multi.starts()[i]).toArray());
+      return (Optional<A>)
+          pick(multi.counts(), mask, random)
+              .map(
+                  picks ->
+                      IntStream.range(0, picks.length)
+                          .map(i -> picks[i] + multi.starts()[i])
+                          .toArray());
     }
     int[] pairs = new int[mask.length / 2];
     Arrays.fill(pairs, 2);
     return (Optional<A>) pick(pairs, mask, random).map(RandomActions::flags);
   }
 
-  private static <B, A> Optional<A> decoded(MappedSpace<B, A> space, boolean[] mask, RandomGenerator random) {
+  private static <B, A> Optional<A> decoded(
+      MappedSpace<B, A> space, boolean[] mask, RandomGenerator random) {
     return draw(space.base(), mask, random).map(space.decode());
   }
 
@@ -38,7 +46,8 @@ final class RandomActions {
     int[] picks = new int[counts.length];
     int start = 0;
     for (int i = 0; i < counts.length; i++) {
-      int[] allowed = IntStream.range(start, start + counts[i]).filter(flag -> mask[flag]).toArray();
+      int[] allowed =
+          IntStream.range(start, start + counts[i]).filter(flag -> mask[flag]).toArray();
       if (allowed.length == 0) {
         return Optional.empty();
       }

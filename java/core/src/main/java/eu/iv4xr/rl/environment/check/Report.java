@@ -28,11 +28,25 @@ public record Report(List<Finding> findings, long steps, double stepsPerSecond) 
   /** The report as an author reads it. */
   @Override
   public String toString() {
-    StringBuilder text = new StringBuilder(String.format(Locale.ROOT, "%s in %,d steps of random play.",
-        passed() ? "No problem found" : findings.size() + (findings.size() == 1 ? " problem" : " problems") + " found", steps));
+    StringBuilder text =
+        new StringBuilder(
+            String.format(
+                Locale.ROOT,
+                "%s in %,d steps of random play.",
+                passed()
+                    ? "No problem found"
+                    : findings.size()
+                        + (findings.size() == 1 ? " problem" : " problems")
+                        + " found",
+                steps));
     findings.forEach(finding -> text.append("\n- ").append(finding.message()));
     if (!Double.isNaN(stepsPerSecond)) {
-      text.append(String.format(Locale.ROOT, stepsPerSecond < 100 ? "\nSpeed: %.1f" : "\nSpeed: %,.0f", stepsPerSecond)).append(" steps a second inside Java.");
+      text.append(
+              String.format(
+                  Locale.ROOT,
+                  stepsPerSecond < 100 ? "\nSpeed: %.1f" : "\nSpeed: %,.0f",
+                  stepsPerSecond))
+          .append(" steps a second inside Java.");
     }
     return text.toString();
   }

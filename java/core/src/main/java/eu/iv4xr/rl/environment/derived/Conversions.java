@@ -18,14 +18,16 @@ final class Conversions {
   private static final Map<String, Method> STEPS = new HashMap<>();
 
   static {
-    Stream.of(Conversions.class.getDeclaredMethods()).forEach(step -> STEPS.put(step.getName(), step));
+    Stream.of(Conversions.class.getDeclaredMethods())
+        .forEach(step -> STEPS.put(step.getName(), step));
   }
 
   private Conversions() {}
 
   /** A handle on a method of this class, with its first arguments fixed. */
   static MethodHandle step(String name, Object... fixed) {
-    return MethodHandles.insertArguments(Reflection.call(() -> MethodHandles.lookup().unreflect(STEPS.get(name))), 0, fixed);
+    return MethodHandles.insertArguments(
+        Reflection.call(() -> MethodHandles.lookup().unreflect(STEPS.get(name))), 0, fixed);
   }
 
   static MethodHandle cast(MethodHandle handle, Class<?> result, Class<?>... parameters) {
@@ -38,7 +40,8 @@ final class Conversions {
 
   /** From a number of the form's type to a primitive. */
   static MethodHandle widen(Form.Scalar scalar, Class<?> to) {
-    MethodHandle number = scalar.unsigned() ? step("unsigned") : MethodHandles.identity(scalar.primitive());
+    MethodHandle number =
+        scalar.unsigned() ? step("unsigned") : MethodHandles.identity(scalar.primitive());
     return cast(number, to, scalar.type());
   }
 
@@ -58,7 +61,8 @@ final class Conversions {
 
   /** From an index to the value at it. */
   static MethodHandle lookUp(List<?> values, Class<?> type) {
-    return cast(MethodHandles.arrayElementGetter(Object[].class).bindTo(values.toArray()), type, int.class);
+    return cast(
+        MethodHandles.arrayElementGetter(Object[].class).bindTo(values.toArray()), type, int.class);
   }
 
   static Object apply(Function<Object, Object> function, Object argument) {
@@ -126,7 +130,8 @@ final class Conversions {
 
   static void requireLength(int length, Object array) {
     if (Array.getLength(array) != length) {
-      throw new IllegalArgumentException("an array has " + Array.getLength(array) + " elements, but its @Size says " + length);
+      throw new IllegalArgumentException(
+          "an array has " + Array.getLength(array) + " elements, but its @Size says " + length);
     }
   }
 }

@@ -24,7 +24,8 @@ final class FiniteValues {
     } else if (form instanceof Form.Elements array) {
       return isFinite(array.element());
     }
-    return form instanceof Form.Constants || (form instanceof Form.Scalar scalar && scalar.countable());
+    return form instanceof Form.Constants
+        || (form instanceof Form.Scalar scalar && scalar.countable());
   }
 
   /** Options in their declared order; within a record, the last component changes fastest. */
@@ -34,7 +35,9 @@ final class FiniteValues {
     } else if (form instanceof Form.Scalar scalar && scalar.countable()) {
       requireFew(form, scalar.max() - scalar.min() + 1);
       Function<Integer, Object> narrow = Reflection.compile(Conversions.narrow(scalar, int.class));
-      return IntStream.rangeClosed((int) scalar.min(), (int) scalar.max()).mapToObj(narrow::apply).toList();
+      return IntStream.rangeClosed((int) scalar.min(), (int) scalar.max())
+          .mapToObj(narrow::apply)
+          .toList();
     } else if (form instanceof Form.Alternatives choice) {
       List<Object> values = new ArrayList<>();
       choice.options().forEach(option -> values.addAll(of(option)));
@@ -43,8 +46,10 @@ final class FiniteValues {
     } else if (form instanceof Form.Product product) {
       return combinations(product);
     }
-    throw new IllegalArgumentException("the values of a " + form.type().getSimpleName()
-        + " cannot be listed as one discrete space. Use enums, booleans, and integers with a @Range");
+    throw new IllegalArgumentException(
+        "the values of a "
+            + form.type().getSimpleName()
+            + " cannot be listed as one discrete space. Use enums, booleans, and integers with a @Range");
   }
 
   /** One int: the index of the value, or -1 for one outside the form. */
@@ -57,7 +62,8 @@ final class FiniteValues {
       Function<Object, Integer> indices = indices(values);
       index = Conversions.function(indices::apply, form.type(), int.class);
     }
-    return Slots.single(int[].class, 0, values.size() - 1, index, Conversions.lookUp(values, form.type()));
+    return Slots.single(
+        int[].class, 0, values.size() - 1, index, Conversions.lookUp(values, form.type()));
   }
 
   static <T> Function<T, Integer> indices(List<?> values) {
@@ -87,7 +93,9 @@ final class FiniteValues {
 
   private static void requireFew(Form form, double count) {
     if (count > MOST_VALUES) {
-      throw new IllegalArgumentException("a %s has %.0f values, and at most %d can be listed. Narrow its ranges, or use Spaces.of".formatted(form.type().getSimpleName(), count, MOST_VALUES));
+      throw new IllegalArgumentException(
+          "a %s has %.0f values, and at most %d can be listed. Narrow its ranges, or use Spaces.of"
+              .formatted(form.type().getSimpleName(), count, MOST_VALUES));
     }
   }
 }

@@ -31,27 +31,43 @@ final class FloatVector {
   private static Slots leaf(Form form) {
     if (form instanceof Form.Scalar scalar) {
       MethodHandle clamp = Conversions.step("clamp", scalar.min(), scalar.max(), scalar.whole());
-      return Slots.single(float[].class, scalar.min(), scalar.max(), Conversions.widen(scalar, float.class),
+      return Slots.single(
+          float[].class,
+          scalar.min(),
+          scalar.max(),
+          Conversions.widen(scalar, float.class),
           MethodHandles.filterReturnValue(clamp, Conversions.narrow(scalar, double.class)));
     } else if (form instanceof Form.Constants constants) {
       return constants(constants);
     } else if (form instanceof Form.Alternatives choice) {
       return alternatives(choice);
     }
-    throw new IllegalArgumentException("a " + form.type().getSimpleName() + " has no fixed size, so it has no flat form. Use an array with @Size, or Spaces.of");
+    throw new IllegalArgumentException(
+        "a "
+            + form.type().getSimpleName()
+            + " has no fixed size, so it has no flat form. Use an array with @Size, or Spaces.of");
   }
 
   private static Slots constants(Form.Constants constants) {
     Class<?> type = constants.type();
     MethodHandle index = Conversions.index(constants);
     if (constants.values().get(0) instanceof Boolean) {
-      return Slots.single(float[].class, 0, 1, Conversions.cast(index, float.class, type), Conversions.cast(Conversions.step("isSet"), type, float.class));
+      return Slots.single(
+          float[].class,
+          0,
+          1,
+          Conversions.cast(index, float.class, type),
+          Conversions.cast(Conversions.step("isSet"), type, float.class));
     }
     int count = constants.values().size();
-    MethodHandle read = MethodHandles.filterReturnValue(Conversions.step("largest", count), Conversions.lookUp(constants.values(), type));
+    MethodHandle read =
+        MethodHandles.filterReturnValue(
+            Conversions.step("largest", count), Conversions.lookUp(constants.values(), type));
     MethodHandle write = MethodHandles.filterArguments(Conversions.step("oneHot"), 0, index);
     // A record with no components says nothing, so it takes no room.
-    return type.isEnum() ? new Slots(Collections.nCopies(count, FLAG), write, read) : new Slots(List.of(), MethodHandles.empty(write.type()), read);
+    return type.isEnum()
+        ? new Slots(Collections.nCopies(count, FLAG), write, read)
+        : new Slots(List.of(), MethodHandles.empty(write.type()), read);
   }
 
   /** Which option it is, one-hot; then every option's slots, zero for all but that one. */
@@ -64,12 +80,31 @@ final class FloatVector {
     for (int i = 0; i < count; i++) {
       Form form = choice.options().get(i);
       Slots option = of(form).shifted(bounds.size());
-      option.bounds().forEach(each -> bounds.add(new Slots.Bounds(Math.min(each.low(), 0), Math.max(each.high(), 0))));
-      MethodHandle writeThis = Conversions.cast(MethodHandles.foldArguments(option.write(), 1, Conversions.step("oneHot", i)), void.class, type, float[].class, int.class);
+      option
+          .bounds()
+          .forEach(
+              each ->
+                  bounds.add(new Slots.Bounds(Math.min(each.low(), 0), Math.max(each.high(), 0))));
+      MethodHandle writeThis =
+          Conversions.cast(
+              MethodHandles.foldArguments(option.write(), 1, Conversions.step("oneHot", i)),
+              void.class,
+              type,
+              float[].class,
+              int.class);
       MethodHandle readThis = Conversions.cast(option.read(), type, float[].class, int.class);
-      MethodHandle isThis = Conversions.cast(Conversions.step("isInstance", form.type()), boolean.class, type);
-      write = i == 0 ? MethodHandles.foldArguments(writeThis, Conversions.cast(Conversions.step("only"), void.class, type)) : MethodHandles.guardWithTest(isThis, writeThis, write);
-      read = i == 0 ? readThis : MethodHandles.guardWithTest(Conversions.step("isLargest", count, i), readThis, read);
+      MethodHandle isThis =
+          Conversions.cast(Conversions.step("isInstance", form.type()), boolean.class, type);
+      write =
+          i == 0
+              ? MethodHandles.foldArguments(
+                  writeThis, Conversions.cast(Conversions.step("only"), void.class, type))
+              : MethodHandles.guardWithTest(isThis, writeThis, write);
+      read =
+          i == 0
+              ? readThis
+              : MethodHandles.guardWithTest(
+                  Conversions.step("isLargest", count, i), readThis, read);
     }
     return new Slots(bounds, write, read);
   }

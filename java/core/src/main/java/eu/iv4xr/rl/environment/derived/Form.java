@@ -21,7 +21,10 @@ sealed interface Form {
 
     /** Whether the values fit a discrete space. */
     boolean countable() {
-      return whole() && min >= Integer.MIN_VALUE && max <= Integer.MAX_VALUE && max - min < Integer.MAX_VALUE;
+      return whole()
+          && min >= Integer.MIN_VALUE
+          && max <= Integer.MAX_VALUE
+          && max - min < Integer.MAX_VALUE;
     }
 
     /** Bytes that go past 127 are read as 0 to 255. */
@@ -37,7 +40,9 @@ sealed interface Form {
 
   record Items(Class<?> type, Form element) implements Form {}
 
-  /** @param shape the dimensions that this one Java dimension holds */
+  /**
+   * @param shape the dimensions that this one Java dimension holds
+   */
   record Elements(Class<?> type, Shape shape, Form element) implements Form {}
 
   record Product(Class<?> type, List<Form> parts) implements Form {

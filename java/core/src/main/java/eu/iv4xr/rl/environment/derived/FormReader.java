@@ -17,7 +17,8 @@ import java.util.stream.Stream;
 
 /** Reads a {@link Form} from a type, and says which component is at fault where there is none. */
 final class FormReader {
-  private static final Set<Class<?>> NUMBERS = Set.of(byte.class, short.class, int.class, long.class, float.class, double.class);
+  private static final Set<Class<?>> NUMBERS =
+      Set.of(byte.class, short.class, int.class, long.class, float.class, double.class);
 
   private final String place;
   private final Range range;
@@ -64,19 +65,24 @@ final class FormReader {
     } else if (type.isRecord()) {
       return product(type);
     } else if (type.isSealed() && Modifier.isAbstract(type.getModifiers())) {
-      return new Form.Alternatives(type, Stream.of(type.getPermittedSubclasses())
-          .map(option -> inside(type, option.getSimpleName(), null).read(option, List.of())).toList());
+      return new Form.Alternatives(
+          type,
+          Stream.of(type.getPermittedSubclasses())
+              .map(option -> inside(type, option.getSimpleName(), null).read(option, List.of()))
+              .toList());
     }
     throw unsupported(type);
   }
 
   private Form array(Class<?> type, List<Integer> sizes) {
     if (sizes.isEmpty() || Collections.min(sizes) < 1) {
-      throw refusal("needs @Size with a positive length for each dimension, such as @Size(3) or @Size({8, 8})");
+      throw refusal(
+          "needs @Size with a positive length for each dimension, such as @Size(3) or @Size({8, 8})");
     }
     Class<?> element = type.getComponentType();
     int used = element.isArray() || element == String.class ? 1 : sizes.size();
-    return new Form.Elements(type, new Shape(sizes.subList(0, used)), read(element, sizes.subList(used, sizes.size())));
+    return new Form.Elements(
+        type, new Shape(sizes.subList(0, used)), read(element, sizes.subList(used, sizes.size())));
   }
 
   private Form scalar(Class<?> type) {
@@ -96,8 +102,11 @@ final class FormReader {
     List<Form> parts = new ArrayList<>();
     for (RecordComponent component : RecordType.of(type).components()) {
       Size size = component.getAnnotation(Size.class);
-      parts.add(inside(type, component.getName(), component.getAnnotation(Range.class))
-          .read(component.getGenericType(), size == null ? List.of() : IntStream.of(size.value()).boxed().toList()));
+      parts.add(
+          inside(type, component.getName(), component.getAnnotation(Range.class))
+              .read(
+                  component.getGenericType(),
+                  size == null ? List.of() : IntStream.of(size.value()).boxed().toList()));
     }
     return parts.isEmpty()
         ? new Form.Constants(type, List.of(RecordType.of(type).create(new Object[0])))
@@ -105,11 +114,17 @@ final class FormReader {
   }
 
   private FormReader inside(Class<?> type, String name, Range bounds) {
-    return new FormReader(place + "." + name, bounds, Stream.<Class<?>>concat(enclosing.stream(), Stream.of(type)).toList());
+    return new FormReader(
+        place + "." + name,
+        bounds,
+        Stream.<Class<?>>concat(enclosing.stream(), Stream.of(type)).toList());
   }
 
   private IllegalArgumentException unsupported(Type type) {
-    return refusal("has type " + type.getTypeName() + ", from which no space follows. Use a number, boolean, enum, String, array, List, record or sealed interface");
+    return refusal(
+        "has type "
+            + type.getTypeName()
+            + ", from which no space follows. Use a number, boolean, enum, String, array, List, record or sealed interface");
   }
 
   private IllegalArgumentException refusal(String fault) {

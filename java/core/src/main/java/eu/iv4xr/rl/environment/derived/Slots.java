@@ -30,29 +30,47 @@ record Slots(List<Bounds> bounds, MethodHandle write, MethodHandle read) {
   }
 
   /** One element, converted by two handles. */
-  static Slots single(Class<?> carrier, double low, double high, MethodHandle in, MethodHandle out) {
-    MethodHandle set = MethodHandles.filterArguments(MethodHandles.arrayElementSetter(carrier), 2, in);
-    MethodType order = MethodType.methodType(void.class, in.type().parameterType(0), carrier, int.class);
-    return new Slots(List.of(new Bounds(low, high)), MethodHandles.permuteArguments(set, order, 1, 2, 0),
+  static Slots single(
+      Class<?> carrier, double low, double high, MethodHandle in, MethodHandle out) {
+    MethodHandle set =
+        MethodHandles.filterArguments(MethodHandles.arrayElementSetter(carrier), 2, in);
+    MethodType order =
+        MethodType.methodType(void.class, in.type().parameterType(0), carrier, int.class);
+    return new Slots(
+        List.of(new Bounds(low, high)),
+        MethodHandles.permuteArguments(set, order, 1, 2, 0),
         MethodHandles.filterReturnValue(MethodHandles.arrayElementGetter(carrier), out));
   }
 
   /** Runs handles of one type in turn. A balanced tree stays within the JIT's inlining depth. */
   private static MethodHandle inTurn(List<MethodHandle> steps) {
     int half = steps.size() / 2;
-    return half == 0 ? steps.get(0) : MethodHandles.foldArguments(inTurn(steps.subList(half, steps.size())), inTurn(steps.subList(0, half)));
+    return half == 0
+        ? steps.get(0)
+        : MethodHandles.foldArguments(
+            inTurn(steps.subList(half, steps.size())), inTurn(steps.subList(0, half)));
   }
 
   Slots shifted(int offset) {
     MethodHandle shift = Conversions.step("plus", offset);
-    return new Slots(bounds, MethodHandles.filterArguments(write, 2, shift), MethodHandles.filterArguments(read, 1, shift));
+    return new Slots(
+        bounds,
+        MethodHandles.filterArguments(write, 2, shift),
+        MethodHandles.filterArguments(read, 1, shift));
   }
 
   /** From a value to a new array. */
   MethodHandle encoder() {
     Class<?> type = write.type().parameterType(0);
-    MethodHandle fill = MethodHandles.permuteArguments(MethodHandles.insertArguments(write, 2, 0), MethodType.methodType(void.class, carrier(), type), 1, 0);
-    MethodHandle filled = MethodHandles.foldArguments(MethodHandles.dropArguments(MethodHandles.identity(carrier()), 1, type), fill);
+    MethodHandle fill =
+        MethodHandles.permuteArguments(
+            MethodHandles.insertArguments(write, 2, 0),
+            MethodType.methodType(void.class, carrier(), type),
+            1,
+            0);
+    MethodHandle filled =
+        MethodHandles.foldArguments(
+            MethodHandles.dropArguments(MethodHandles.identity(carrier()), 1, type), fill);
     return MethodHandles.foldArguments(filled, newArray(carrier(), bounds.size()));
   }
 
@@ -78,7 +96,9 @@ record Slots(List<Bounds> bounds, MethodHandle write, MethodHandle read) {
     List<MethodHandle> writes = new ArrayList<>();
     int count = parts.size();
     List<Class<?>> place = parts.get(0).read.type().parameterList();
-    MethodHandle read = MethodHandles.dropArguments(product.record().canonicalConstructor().asFixedArity(), count, place);
+    MethodHandle read =
+        MethodHandles.dropArguments(
+            product.record().canonicalConstructor().asFixedArity(), count, place);
     List<MethodHandle> reads = new ArrayList<>();
     for (int i = 0; i < count; i++) {
       Slots part = parts.get(i).shifted(bounds.size());
@@ -101,13 +121,29 @@ record Slots(List<Bounds> bounds, MethodHandle write, MethodHandle read) {
     // Both loop bodies take (index, values, flat array, offset).
     MethodType body = MethodType.methodType(void.class, int.class, type, carrier, int.class);
 
-    MethodHandle writeOne = MethodHandles.collectArguments(MethodHandles.collectArguments(element.write, 2, stride), 0, MethodHandles.arrayElementGetter(type));
-    MethodHandle writeAll = MethodHandles.countedLoop(count, null, MethodHandles.permuteArguments(writeOne, body, 1, 0, 2, 0, 3));
-    MethodHandle check = Conversions.cast(Conversions.step("requireLength", length), void.class, type);
+    MethodHandle writeOne =
+        MethodHandles.collectArguments(
+            MethodHandles.collectArguments(element.write, 2, stride),
+            0,
+            MethodHandles.arrayElementGetter(type));
+    MethodHandle writeAll =
+        MethodHandles.countedLoop(
+            count, null, MethodHandles.permuteArguments(writeOne, body, 1, 0, 2, 0, 3));
+    MethodHandle check =
+        Conversions.cast(Conversions.step("requireLength", length), void.class, type);
 
-    MethodHandle readOne = MethodHandles.collectArguments(MethodHandles.arrayElementSetter(type), 2, MethodHandles.collectArguments(element.read, 1, stride));
-    MethodHandle readAll = MethodHandles.countedLoop(count, null, MethodHandles.permuteArguments(readOne, body, 1, 0, 2, 0, 3));
-    MethodHandle filled = MethodHandles.foldArguments(MethodHandles.dropArguments(MethodHandles.identity(type), 1, carrier, int.class), readAll);
+    MethodHandle readOne =
+        MethodHandles.collectArguments(
+            MethodHandles.arrayElementSetter(type),
+            2,
+            MethodHandles.collectArguments(element.read, 1, stride));
+    MethodHandle readAll =
+        MethodHandles.countedLoop(
+            count, null, MethodHandles.permuteArguments(readOne, body, 1, 0, 2, 0, 3));
+    MethodHandle filled =
+        MethodHandles.foldArguments(
+            MethodHandles.dropArguments(MethodHandles.identity(type), 1, carrier, int.class),
+            readAll);
 
     return new Slots(
         Collections.nCopies(length, element.bounds).stream().flatMap(List::stream).toList(),

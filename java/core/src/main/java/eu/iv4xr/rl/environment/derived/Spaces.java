@@ -14,7 +14,8 @@ import java.util.function.Predicate;
  */
 public final class Spaces {
   private static final PerClass STRUCTURED = new PerClass(Structure::space);
-  private static final PerClass OBSERVATIONS = new PerClass(form -> vector(form, FloatVector.of(form)));
+  private static final PerClass OBSERVATIONS =
+      new PerClass(form -> vector(form, FloatVector.of(form)));
   private static final PerClass ACTIONS = new PerClass(Spaces::actions);
   private static final PerClass VALUES = new PerClass(form -> List.copyOf(FiniteValues.of(form)));
   private static final PerClass DISCRETE = new PerClass(form -> numbered(form.type()));
@@ -49,7 +50,9 @@ public final class Spaces {
     return DISCRETE.as(type);
   }
 
-  /** Every value of a finite type. Options keep their order; a record's last part changes fastest. */
+  /**
+   * Every value of a finite type. Options keep their order; a record's last part changes fastest.
+   */
   public static <T> List<T> values(Class<T> type) {
     return VALUES.as(type);
   }
@@ -66,14 +69,17 @@ public final class Spaces {
 
   private static <T> RLSpace<T> numbered(Class<T> type) {
     List<T> values = values(type);
-    return new MappedSpace<>(RLSpace.discrete(values.size()), values::get, FiniteValues.indices(values), byKey(type));
+    return new MappedSpace<>(
+        RLSpace.discrete(values.size()), values::get, FiniteValues.indices(values), byKey(type));
   }
 
   private static RLSpace<?> actions(Form form) {
     if (!FiniteValues.isFinite(form)) {
       Slots slots = FloatVector.of(form);
       if (slots.bounds().stream().anyMatch(each -> Double.isInfinite(each.high() - each.low()))) {
-        throw new IllegalArgumentException(form.type().getSimpleName() + " has an unbounded number. Give each number of an action a @Range with min and max");
+        throw new IllegalArgumentException(
+            form.type().getSimpleName()
+                + " has an unbounded number. Give each number of an action a @Range with min and max");
       }
       return vector(form, slots);
     }
@@ -86,7 +92,8 @@ public final class Spaces {
 
   private static boolean hasSeveralParts(Form form) {
     return form instanceof Form.Elements
-        || (form instanceof Form.Product product && (product.parts().size() > 1 || hasSeveralParts(product.parts().get(0))));
+        || (form instanceof Form.Product product
+            && (product.parts().size() > 1 || hasSeveralParts(product.parts().get(0))));
   }
 
   private static RLSpace<?> vector(Form form, Slots slots) {
@@ -94,10 +101,16 @@ public final class Spaces {
   }
 
   private static <B, T> RLSpace<T> mapped(RLSpace<B> base, Slots slots, Class<T> type) {
-    return new MappedSpace<>(base, Reflection.compile(slots.decoder()), Reflection.compile(slots.encoder()), byKey(type));
+    return new MappedSpace<>(
+        base,
+        Reflection.compile(slots.decoder()),
+        Reflection.compile(slots.encoder()),
+        byKey(type));
   }
 
-  /** An index into a flat array means little to an author, so the structured space names the key. */
+  /**
+   * An index into a flat array means little to an author, so the structured space names the key.
+   */
   private static <T> Function<T, Optional<String>> byKey(Class<T> type) {
     return value -> of(type).whyOutside(value, false);
   }

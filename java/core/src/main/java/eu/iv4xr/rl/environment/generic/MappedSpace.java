@@ -9,7 +9,11 @@ import java.util.random.RandomGenerator;
  *
  * @param explain says why a value is outside in the Java value's own terms, where it can
  */
-public record MappedSpace<B, T>(RLSpace<B> base, Function<B, T> decode, Function<T, B> encode, Function<T, Optional<String>> explain)
+public record MappedSpace<B, T>(
+    RLSpace<B> base,
+    Function<B, T> decode,
+    Function<T, B> encode,
+    Function<T, Optional<String>> explain)
     implements RLSpace<T> {
 
   public MappedSpace(RLSpace<B> base, Function<B, T> decode, Function<T, B> encode) {

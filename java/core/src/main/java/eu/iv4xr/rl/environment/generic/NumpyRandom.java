@@ -28,7 +28,10 @@ public final class NumpyRandom implements RandomGenerator {
   /** Starts at an unpredictable point. */
   public NumpyRandom() {
     ThreadLocalRandom entropy = ThreadLocalRandom.current();
-    start(new long[] {entropy.nextLong(), entropy.nextLong(), entropy.nextLong(), entropy.nextLong()});
+    start(
+        new long[] {
+          entropy.nextLong(), entropy.nextLong(), entropy.nextLong(), entropy.nextLong()
+        });
   }
 
   public NumpyRandom(long seed) {

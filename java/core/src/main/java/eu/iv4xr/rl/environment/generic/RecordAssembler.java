@@ -12,7 +12,8 @@ import java.util.function.Function;
  * @param positions for each part, the index of its component
  * @param inOrder whether part i is component i throughout
  */
-record RecordAssembler<R>(RecordType type, List<Integer> positions, boolean inOrder) implements Function<Object[], R> {
+record RecordAssembler<R>(RecordType type, List<Integer> positions, boolean inOrder)
+    implements Function<Object[], R> {
 
   static <R> RecordAssembler<R> of(Class<R> type, List<Field<R, ?>> fields) {
     RecordType recordType = RecordType.of(type);
@@ -31,7 +32,8 @@ record RecordAssembler<R>(RecordType type, List<Integer> positions, boolean inOr
                   recordType.components().stream().map(RecordComponent::getName).toList(),
                   fields.stream().map(Field::name).toList()));
     }
-    return new RecordAssembler<>(recordType, List.copyOf(positions), positions.equals(positions.stream().sorted().toList()));
+    return new RecordAssembler<>(
+        recordType, List.copyOf(positions), positions.equals(positions.stream().sorted().toList()));
   }
 
   @Override

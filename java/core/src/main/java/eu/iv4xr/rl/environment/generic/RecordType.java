@@ -85,7 +85,8 @@ public final class RecordType {
   }
 
   public MethodHandle getter(int index) {
-    return Reflection.call(() -> MethodHandles.lookup().unreflect(components.get(index).getAccessor()));
+    return Reflection.call(
+        () -> MethodHandles.lookup().unreflect(components.get(index).getAccessor()));
   }
 
   public MethodHandle canonicalConstructor() {
@@ -95,7 +96,9 @@ public final class RecordType {
   /** As {@link #create}, for use on every step. Compiled on first use, to keep start-up short. */
   Function<Object[], Object> creator() {
     if (creator == null) {
-      creator = Reflection.compile(canonicalConstructor().asFixedArity().asSpreader(Object[].class, components.size()));
+      creator =
+          Reflection.compile(
+              canonicalConstructor().asFixedArity().asSpreader(Object[].class, components.size()));
     }
     return creator;
   }

@@ -37,7 +37,14 @@ public final class Reflection {
     MethodHandle erased = handle.asType(MethodType.genericMethodType(1));
     try (InputStream template = Reflection.class.getResourceAsStream("ConstantCall.class")) {
       byte[] code = template.readAllBytes();
-      return (Function<T, R>) call(() -> MethodHandles.lookup().defineHiddenClassWithClassData(code, erased, true).lookupClass().getDeclaredConstructor().newInstance());
+      return (Function<T, R>)
+          call(
+              () ->
+                  MethodHandles.lookup()
+                      .defineHiddenClassWithClassData(code, erased, true)
+                      .lookupClass()
+                      .getDeclaredConstructor()
+                      .newInstance());
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -43,8 +43,13 @@ final class Episode<O, A> implements Agent<O, A> {
   void play() {
     Report<O> last;
     try {
-      Step<O> end = Objects.requireNonNull(body.run(this), "run() returned null, not the last step");
-      last = new Report<>(end.ended() ? end : new Step<>(end.observation(), end.reward(), false, true), null, null);
+      Step<O> end =
+          Objects.requireNonNull(body.run(this), "run() returned null, not the last step");
+      last =
+          new Report<>(
+              end.ended() ? end : new Step<>(end.observation(), end.reward(), false, true),
+              null,
+              null);
     } catch (Throwable e) {
       last = new Report<>(null, null, e);
     }
@@ -63,7 +68,8 @@ final class Episode<O, A> implements Agent<O, A> {
       throw new Cancelled();
     }
     if (!deciding.compareAndSet(false, true)) {
-      throw new IllegalStateException("two threads called decide() at once; call it from one at a time");
+      throw new IllegalStateException(
+          "two threads called decide() at once; call it from one at a time");
     }
     reports.put(new Report<>(new Step<>(observation, reward, false), mask, null));
     A action = actions.takeUninterruptibly();

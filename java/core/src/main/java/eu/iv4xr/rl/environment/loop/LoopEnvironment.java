@@ -25,7 +25,8 @@ public abstract class LoopEnvironment<O, A> extends RLEnvironment<O, A> {
   }
 
   /**
-   * Plays one episode from its start. Whatever it throws comes out of {@code reset} or {@code step}.
+   * Plays one episode from its start. Whatever it throws comes out of {@code reset} or {@code
+   * step}.
    *
    * @return the last observation and reward; a step that is not terminated counts as truncated
    */
@@ -50,7 +51,8 @@ public abstract class LoopEnvironment<O, A> extends RLEnvironment<O, A> {
     thread.start(episode);
     Step<O> first = next();
     if (first.ended()) {
-      throw new IllegalStateException("run() returned without calling decide(); an episode needs at least one decision");
+      throw new IllegalStateException(
+          "run() returned without calling decide(); an episode needs at least one decision");
     }
     return first.observation();
   }

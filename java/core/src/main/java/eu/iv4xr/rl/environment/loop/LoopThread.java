@@ -19,7 +19,9 @@ final class LoopThread {
   }
 
   private void serve() {
-    for (Episode<?, ?> episode = episodes.takeUninterruptibly(); episode != null; episode = episodes.takeUninterruptibly()) {
+    for (Episode<?, ?> episode = episodes.takeUninterruptibly();
+        episode != null;
+        episode = episodes.takeUninterruptibly()) {
       // An interrupt meant for the previous episode must not reach this one.
       Thread.interrupted();
       episode.play();
@@ -36,9 +38,11 @@ final class LoopThread {
     if (!episode.isOver() && !ends(episode, BEFORE_INTERRUPT)) {
       thread.interrupt();
       if (!ends(episode, patience)) {
-        IllegalStateException stuck = new IllegalStateException(
-            "the system's loop, whose stack this is, did not end within " + patience.toMillis()
-                + " ms of a reset or close. If it catches Throwable or Error around decide(), make it rethrow");
+        IllegalStateException stuck =
+            new IllegalStateException(
+                "the system's loop, whose stack this is, did not end within "
+                    + patience.toMillis()
+                    + " ms of a reset or close. If it catches Throwable or Error around decide(), make it rethrow");
         stuck.setStackTrace(thread.getStackTrace());
         episode.abandon();
         episodes.close();

@@ -29,9 +29,11 @@ public final class Settle {
         return state;
       } else if (left <= 0 || Thread.currentThread().isInterrupted()) {
         String last = String.valueOf(state);
-        throw new NotSettledException("the system did not settle "
-            + (left <= 0 ? "within " + deadline.toMillis() + " ms" : "before an interrupt")
-            + "; its last state was " + last.substring(0, Math.min(last.length(), LONGEST_QUOTE)));
+        throw new NotSettledException(
+            "the system did not settle "
+                + (left <= 0 ? "within " + deadline.toMillis() + " ms" : "before an interrupt")
+                + "; its last state was "
+                + last.substring(0, Math.min(last.length(), LONGEST_QUOTE)));
       }
       LockSupport.parkNanos(Math.min(pause, left));
     }

@@ -76,11 +76,14 @@ public abstract class EnvironmentWrapper<I, O, A> extends RLEnvironment<O, A> {
   public Set<RenderMode> renderModes() {
     Set<RenderMode> modes = EnumSet.noneOf(RenderMode.class);
     modes.addAll(inner.renderModes());
-    Map.of("render", RenderMode.RGB_ARRAY, "renderText", RenderMode.ANSI).forEach((method, mode) -> {
-      if (Reflection.call(() -> getClass().getMethod(method)).getDeclaringClass() != EnvironmentWrapper.class) {
-        modes.add(mode);
-      }
-    });
+    Map.of("render", RenderMode.RGB_ARRAY, "renderText", RenderMode.ANSI)
+        .forEach(
+            (method, mode) -> {
+              if (Reflection.call(() -> getClass().getMethod(method)).getDeclaringClass()
+                  != EnvironmentWrapper.class) {
+                modes.add(mode);
+              }
+            });
     return modes;
   }
 

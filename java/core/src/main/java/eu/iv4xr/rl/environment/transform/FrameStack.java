@@ -28,13 +28,21 @@ final class FrameStack<T, A> extends EnvironmentWrapper<T, T, A> {
 
   private static <T> BoxSpace<T> stacked(RLSpace<T> space, int count) {
     if (count < 1 || !(space instanceof BoxSpace<T> box)) {
-      throw new IllegalArgumentException("cannot stack " + count + " frames of a " + space.getClass().getSimpleName()
-          + "; the count must be positive and the space a box, which mapObservation can make");
+      throw new IllegalArgumentException(
+          "cannot stack "
+              + count
+              + " frames of a "
+              + space.getClass().getSimpleName()
+              + "; the count must be positive and the space a box, which mapObservation can make");
     }
     List<Integer> dimensions = new ArrayList<>(box.shape().dimensions());
     dimensions.add(0, count);
     int copies = Array.getLength(box.low()) == 1 ? 1 : count;
-    return new BoxSpace<>(box.dtype(), repeat(box.dtype(), box.low(), copies), repeat(box.dtype(), box.high(), copies), new Shape(dimensions));
+    return new BoxSpace<>(
+        box.dtype(),
+        repeat(box.dtype(), box.low(), copies),
+        repeat(box.dtype(), box.high(), copies),
+        new Shape(dimensions));
   }
 
   private static <T> T repeat(DType<T> dtype, T array, int copies) {
@@ -63,7 +71,8 @@ final class FrameStack<T, A> extends EnvironmentWrapper<T, T, A> {
 
   private T checked(T observation) {
     if (observation == null || Array.getLength(observation) != size) {
-      throw new IllegalStateException("a frame is outside its space: " + frame.whyOutside(observation, true).orElseThrow());
+      throw new IllegalStateException(
+          "a frame is outside its space: " + frame.whyOutside(observation, true).orElseThrow());
     }
     return observation;
   }

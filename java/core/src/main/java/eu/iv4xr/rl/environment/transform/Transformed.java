@@ -27,8 +27,11 @@ public class Transformed<O, A> extends EnvironmentWrapper<O, O, A> {
     return of(new FrameStack<>(this, count));
   }
 
-  /** @param change must keep no state, or snapshots would miss it */
-  public final <P> Transformed<P, A> mapObservation(RLSpace<P> space, Function<? super O, ? extends P> change) {
+  /**
+   * @param change must keep no state, or snapshots would miss it
+   */
+  public final <P> Transformed<P, A> mapObservation(
+      RLSpace<P> space, Function<? super O, ? extends P> change) {
     return of(new Mapping<>(this, space, change, Step::reward));
   }
 
@@ -66,7 +69,11 @@ public class Transformed<O, A> extends EnvironmentWrapper<O, O, A> {
     private final Function<? super I, ? extends O> observation;
     private final ToDoubleFunction<Step<I>> reward;
 
-    Mapping(RLEnvironment<I, A> inner, RLSpace<O> space, Function<? super I, ? extends O> observation, ToDoubleFunction<Step<I>> reward) {
+    Mapping(
+        RLEnvironment<I, A> inner,
+        RLSpace<O> space,
+        Function<? super I, ? extends O> observation,
+        ToDoubleFunction<Step<I>> reward) {
       super(inner, space);
       this.observation = observation;
       this.reward = reward;
@@ -80,7 +87,11 @@ public class Transformed<O, A> extends EnvironmentWrapper<O, O, A> {
     @Override
     public Step<O> step(A action) {
       Step<I> step = inner.step(action);
-      return new Step<>(observation.apply(step.observation()), reward.applyAsDouble(step), step.terminated(), step.truncated());
+      return new Step<>(
+          observation.apply(step.observation()),
+          reward.applyAsDouble(step),
+          step.terminated(),
+          step.truncated());
     }
   }
 }

@@ -15,7 +15,8 @@ import java.util.List;
  * @param types the types to observe; all others are left out
  * @param properties numeric or boolean properties to add; 0 where an entity lacks one
  */
-public record NearestEntities(int k, List<String> types, List<String> properties) implements RLObservation<WorldModel, NearestEntities.Rows> {
+public record NearestEntities(int k, List<String> types, List<String> properties)
+    implements RLObservation<WorldModel, NearestEntities.Rows> {
   private static final int MOTION = 6;
 
   /**
@@ -30,7 +31,8 @@ public record NearestEntities(int k, List<String> types, List<String> properties
     types = List.copyOf(types);
     properties = List.copyOf(properties);
     if (k < 1 || types.isEmpty()) {
-      throw new IllegalArgumentException("k is " + k + " and the types are " + types + "; at least one of each is needed");
+      throw new IllegalArgumentException(
+          "k is " + k + " and the types are " + types + "; at least one of each is needed");
     }
   }
 
@@ -40,8 +42,10 @@ public record NearestEntities(int k, List<String> types, List<String> properties
 
   @Override
   public RLSpace<Rows> space() {
-    return RLSpace.dict(Rows.class,
-        RLSpace.field("features", Rows::features, RLSpace.box(-Float.MAX_VALUE, Float.MAX_VALUE, k, width())),
+    return RLSpace.dict(
+        Rows.class,
+        RLSpace.field(
+            "features", Rows::features, RLSpace.box(-Float.MAX_VALUE, Float.MAX_VALUE, k, width())),
         RLSpace.field("mask", Rows::mask, RLSpace.multiBinary(k)));
   }
 
@@ -66,14 +70,16 @@ public record NearestEntities(int k, List<String> types, List<String> properties
   /** The same as one vector: all the rows, then the mask as 0 or 1. */
   public RLObservation<WorldModel, float[]> flat() {
     int size = k * width();
-    return RLObservation.of(RLSpace.box(-Float.MAX_VALUE, Float.MAX_VALUE, size + k), world -> {
-      Rows rows = observe(world);
-      float[] vector = Arrays.copyOf(rows.features(), size + k);
-      for (int row = 0; row < k; row++) {
-        vector[size + row] = rows.mask()[row] ? 1 : 0;
-      }
-      return vector;
-    });
+    return RLObservation.of(
+        RLSpace.box(-Float.MAX_VALUE, Float.MAX_VALUE, size + k),
+        world -> {
+          Rows rows = observe(world);
+          float[] vector = Arrays.copyOf(rows.features(), size + k);
+          for (int row = 0; row < k; row++) {
+            vector[size + row] = rows.mask()[row] ? 1 : 0;
+          }
+          return vector;
+        });
   }
 
   private void describe(WorldEntity entity, WorldModel world, float[] features, int at) {

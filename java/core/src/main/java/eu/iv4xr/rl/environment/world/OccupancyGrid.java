@@ -12,17 +12,23 @@ import java.util.Optional;
  *
  * @param centre the middle of the grid; if empty, the grid follows the agent
  */
-public record OccupancyGrid(List<String> types, int rows, int columns, double cellSize, Plane plane, Optional<Vec3> centre)
+public record OccupancyGrid(
+    List<String> types, int rows, int columns, double cellSize, Plane plane, Optional<Vec3> centre)
     implements RLObservation<WorldModel, float[]> {
   /** The two axes that the grid spans. */
-  public enum Plane { XY, XZ }
+  public enum Plane {
+    XY,
+    XZ
+  }
 
   private record Span(int first, int end) {}
 
   public OccupancyGrid {
     types = List.copyOf(types);
     if (types.isEmpty() || rows < 1 || columns < 1 || !(cellSize > 0)) {
-      throw new IllegalArgumentException("a grid needs a type and positive sizes, not %s in %d x %d cells of %s".formatted(types, rows, columns, cellSize));
+      throw new IllegalArgumentException(
+          "a grid needs a type and positive sizes, not %s in %d x %d cells of %s"
+              .formatted(types, rows, columns, cellSize));
     }
   }
 

@@ -1,7 +1,5 @@
 package eu.iv4xr.rl.environment.world;
 
-
-
 /** A point, a direction or a size. A flat world leaves z at 0. */
 public record Vec3(double x, double y, double z) {
   public static final Vec3 ZERO = new Vec3(0, 0, 0);

@@ -21,9 +21,27 @@ import java.util.TreeMap;
  * @param entities what it contains, by id
  */
 @Immutable
-public record WorldEntity(String id, String type, boolean dynamic, long timestamp, Vec3 position, Vec3 extent, Vec3 velocity,
-    Map<String, Object> properties, Map<String, WorldEntity> entities) {
-  private static final Set<Class<?>> VALUES = Set.of(Boolean.class, Byte.class, Short.class, Integer.class, Long.class, Float.class, Double.class, String.class, Vec3.class);
+public record WorldEntity(
+    String id,
+    String type,
+    boolean dynamic,
+    long timestamp,
+    Vec3 position,
+    Vec3 extent,
+    Vec3 velocity,
+    Map<String, Object> properties,
+    Map<String, WorldEntity> entities) {
+  private static final Set<Class<?>> VALUES =
+      Set.of(
+          Boolean.class,
+          Byte.class,
+          Short.class,
+          Integer.class,
+          Long.class,
+          Float.class,
+          Double.class,
+          String.class,
+          Vec3.class);
 
   public WorldEntity {
     Objects.requireNonNull(id, "id");
@@ -48,24 +66,37 @@ public record WorldEntity(String id, String type, boolean dynamic, long timestam
   }
 
   public WorldEntity withExtent(Vec3 halfSize) {
-    return new WorldEntity(id, type, dynamic, timestamp, position, halfSize, velocity, properties, entities);
+    return new WorldEntity(
+        id, type, dynamic, timestamp, position, halfSize, velocity, properties, entities);
   }
 
   public WorldEntity withProperty(String name, Object value) {
     Map<String, Object> more = new HashMap<>(properties);
     more.put(name, value);
-    return new WorldEntity(id, type, dynamic, timestamp, position, extent, velocity, more, entities);
+    return new WorldEntity(
+        id, type, dynamic, timestamp, position, extent, velocity, more, entities);
   }
 
   /** With these as its nested entities. */
   public WorldEntity containing(Collection<WorldEntity> nested) {
-    return new WorldEntity(id, type, dynamic, timestamp, position, extent, velocity, properties, byId(nested));
+    return new WorldEntity(
+        id, type, dynamic, timestamp, position, extent, velocity, properties, byId(nested));
   }
 
   /** With this timestamp on it and on all that it contains. */
   public WorldEntity seenAt(long time) {
-    return new WorldEntity(id, type, dynamic, time, position, extent, velocity, properties,
-        entities.isEmpty() ? entities : byId(entities.values().stream().map(each -> each.seenAt(time)).toList()));
+    return new WorldEntity(
+        id,
+        type,
+        dynamic,
+        time,
+        position,
+        extent,
+        velocity,
+        properties,
+        entities.isEmpty()
+            ? entities
+            : byId(entities.values().stream().map(each -> each.seenAt(time)).toList()));
   }
 
   /** A numeric property, or a boolean one as 0 or 1. */
@@ -76,7 +107,8 @@ public record WorldEntity(String id, String type, boolean dynamic, long timestam
     } else if (value instanceof Boolean flag) {
       return flag ? 1 : 0;
     }
-    throw new IllegalArgumentException("entity '" + id + "' has no number named '" + name + "'; its properties are " + properties);
+    throw new IllegalArgumentException(
+        "entity '" + id + "' has no number named '" + name + "'; its properties are " + properties);
   }
 
   /** Whether the two differ in nothing but timestamps. */
@@ -103,7 +135,11 @@ public record WorldEntity(String id, String type, boolean dynamic, long timestam
     } else if (value instanceof Enum<?> || (value != null && VALUES.contains(value.getClass()))) {
       return value;
     }
-    throw new IllegalArgumentException("property '" + name + "' is " + (value == null ? "null" : "a " + value.getClass().getSimpleName())
-        + ". A model must not change with the system, so use a boolean, number, String, enum, Vec3 or a List of those");
+    throw new IllegalArgumentException(
+        "property '"
+            + name
+            + "' is "
+            + (value == null ? "null" : "a " + value.getClass().getSimpleName())
+            + ". A model must not change with the system, so use a boolean, number, String, enum, Vec3 or a List of those");
   }
 }

@@ -17,7 +17,13 @@ import java.util.Objects;
  * @param entities by id, in the order of their ids
  */
 @Immutable
-public record WorldModel(String agentId, Vec3 position, Vec3 velocity, Vec3 extent, long timestamp, Map<String, WorldEntity> entities) {
+public record WorldModel(
+    String agentId,
+    Vec3 position,
+    Vec3 velocity,
+    Vec3 extent,
+    long timestamp,
+    Map<String, WorldEntity> entities) {
   /**
    * The outcome of a merge. Both lists are in the order of their ids.
    *
@@ -68,7 +74,8 @@ public record WorldModel(String agentId, Vec3 position, Vec3 velocity, Vec3 exte
   public WorldEntity entity(String id) {
     WorldEntity entity = entities.get(id);
     if (entity == null) {
-      throw new IllegalArgumentException("no entity has the id '" + id + "'; the ids are " + entities.keySet());
+      throw new IllegalArgumentException(
+          "no entity has the id '" + id + "'; the ids are " + entities.keySet());
     }
     return entity;
   }

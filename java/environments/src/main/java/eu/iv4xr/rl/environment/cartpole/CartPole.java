@@ -1,9 +1,9 @@
 package eu.iv4xr.rl.environment.cartpole;
 
-import eu.iv4xr.rl.environment.generic.Snapshot;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
+import eu.iv4xr.rl.environment.generic.Snapshot;
 import eu.iv4xr.rl.environment.generic.Step;
 import java.awt.image.BufferedImage;
 import java.util.Map;

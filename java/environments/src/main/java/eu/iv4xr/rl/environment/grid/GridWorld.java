@@ -1,11 +1,11 @@
 package eu.iv4xr.rl.environment.grid;
 
-import eu.iv4xr.rl.environment.generic.Snapshot;
 import eu.iv4xr.rl.environment.board.Board;
 import eu.iv4xr.rl.environment.generic.DType;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
+import eu.iv4xr.rl.environment.generic.Snapshot;
 import eu.iv4xr.rl.environment.generic.Step;
 import java.awt.image.BufferedImage;
 import java.util.Map;

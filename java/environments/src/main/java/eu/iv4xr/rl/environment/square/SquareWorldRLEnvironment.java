@@ -1,11 +1,11 @@
 package eu.iv4xr.rl.environment.square;
 
-import eu.iv4xr.rl.environment.generic.Snapshot;
-import eu.iv4xr.rl.environment.world.Vec3;
-import eu.iv4xr.rl.environment.world.WorldModel;
 import eu.iv4xr.rl.environment.board.Board;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
+import eu.iv4xr.rl.environment.generic.Snapshot;
 import eu.iv4xr.rl.environment.generic.SystemEnvironment;
+import eu.iv4xr.rl.environment.world.Vec3;
+import eu.iv4xr.rl.environment.world.WorldModel;
 import java.awt.image.BufferedImage;
 import java.util.LinkedHashMap;
 import java.util.Map;

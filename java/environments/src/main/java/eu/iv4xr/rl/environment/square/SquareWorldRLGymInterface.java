@@ -21,13 +21,18 @@ public final class SquareWorldRLGymInterface {
   /** What never changes: the goal, and the floor that the walker must stay on. */
   static WorldModel scenery(int size) {
     double middle = (size - 1) / 2.0;
-    return WorldModel.of("walker", Vec3.ZERO, 0).seeing(List.of(
-        WorldEntity.fixed(GOAL, GOAL, new Vec3(size - 1, size - 1)),
-        WorldEntity.fixed(FLOOR, FLOOR, new Vec3(middle, middle)).withExtent(new Vec3(size / 2.0, size / 2.0))));
+    return WorldModel.of("walker", Vec3.ZERO, 0)
+        .seeing(
+            List.of(
+                WorldEntity.fixed(GOAL, GOAL, new Vec3(size - 1, size - 1)),
+                WorldEntity.fixed(FLOOR, FLOOR, new Vec3(middle, middle))
+                    .withExtent(new Vec3(size / 2.0, size / 2.0))));
   }
 
   public static RLObservation<WorldModel, long[]> observation(int size) {
-    return RLObservation.of(RLSpace.box(DType.INT64, -1, size, 2), world -> new long[] {(long) world.position().x(), (long) world.position().y()});
+    return RLObservation.of(
+        RLSpace.box(DType.INT64, -1, size, 2),
+        world -> new long[] {(long) world.position().x(), (long) world.position().y()});
   }
 
   public static RLAction<Integer, SquareWorld.Move> action() {
