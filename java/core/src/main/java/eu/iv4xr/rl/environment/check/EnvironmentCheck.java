@@ -66,6 +66,7 @@ public final class EnvironmentCheck {
     } catch (ExecutionException e) {
       throw Reflection.<RuntimeException>rethrow(e.getCause());
     } finally {
+      log.expire();
       examination.cancel(true);
     }
   }

@@ -24,7 +24,7 @@ final class Logbook {
 
   private final Map<Finding.Kind, Finding> findings = new EnumMap<>(Finding.Kind.class);
   private final AtomicLong steps = new AtomicLong();
-  private final long deadline;
+  private volatile long deadline;
   private volatile Call call;
   private volatile double speed = Double.NaN;
 
@@ -42,7 +42,7 @@ final class Logbook {
 
   /** Runs the environment's code, unless the time is up. */
   <T> T call(Supplier<String> what, Supplier<T> code) {
-    if (nanosLeft() <= 0 || Thread.currentThread().isInterrupted()) {
+    if (nanosLeft() <= 0) {
       throw new Stop();
     }
     return callEvenIfLate(what, code);
@@ -70,6 +70,11 @@ final class Logbook {
 
   Optional<Call> callUnderWay() {
     return Optional.ofNullable(call);
+  }
+
+  /** A call that was given up for hung may yet return, and no other must follow it. */
+  void expire() {
+    deadline = System.nanoTime();
   }
 
   long nanosLeft() {

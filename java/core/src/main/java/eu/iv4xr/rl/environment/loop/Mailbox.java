@@ -29,6 +29,7 @@ final class Mailbox<T> {
   }
 
   /** The next item, or null once closed. */
+  @SuppressWarnings("ThreadPriorityCheck")
   T take() throws InterruptedException {
     long start = System.nanoTime();
     while (isEmpty() && lastWaitWasShort && System.nanoTime() - start < SHORT_WAIT_NANOS) {
