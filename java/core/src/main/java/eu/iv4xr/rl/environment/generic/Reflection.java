@@ -51,7 +51,7 @@ public final class Reflection {
   }
 
   /** A checked exception from users' code reaches them under its own class, with no wrapper. */
-  @SuppressWarnings("unchecked")
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
   public static <E extends Throwable> E rethrow(Throwable cause) throws E {
     throw (E) cause;
   }

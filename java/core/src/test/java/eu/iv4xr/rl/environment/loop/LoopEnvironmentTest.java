@@ -182,7 +182,7 @@ class LoopEnvironmentTest {
     try (Game game =
         new Game(
             agent -> {
-              for (boolean swallows = stubborn.getAndSet(false); swallows; ) {
+              while (stubborn.get()) {
                 try {
                   agent.decide(0, 0);
                 } catch (Throwable e) {
@@ -194,6 +194,7 @@ class LoopEnvironmentTest {
       game.reset();
       assertTrue(
           assertThrows(IllegalStateException.class, game::reset).getMessage().contains("rethrow"));
+      stubborn.set(false);
       assertEquals(5, game.reset());
     }
   }
