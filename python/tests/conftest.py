@@ -89,3 +89,11 @@ def connect(server, closing):
         return closing(function(server.address, name, **keywords))
 
     return open_on_server
+
+
+@pytest.fixture(
+    params=[{}, {"num_envs": 3, "autoreset_mode": "Disabled"}], ids=["single", "vector"]
+)
+def shape(request):
+    """The keywords that make `launch` or `connect` give one environment, or a vector."""
+    return request.param

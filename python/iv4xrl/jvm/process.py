@@ -17,7 +17,7 @@ from iv4xrl.jvm import java
 from iv4xrl.jvm.command import server_command, server_environment
 from iv4xrl.jvm.output import Output
 
-EXIT_SECONDS = 0.5
+EXIT_SECONDS = 3.0
 """How long after its sockets close a dying JVM may take to end."""
 _SHUTDOWN_SECONDS = 5.0
 

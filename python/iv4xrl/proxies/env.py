@@ -23,16 +23,23 @@ class Env(gym.Env[Any, Any]):
     def __init__(self, recipe: Recipe, render_mode: str | None = None) -> None:
         self._session = session = Session(recipe, single_writer, single_reader)
         try:
-            self._rendering = Rendering(session.description, render_mode)
+            self.render_mode = render_mode
         except ValueError:
             session.close()
             raise
-        self._human = self._rendering.human
         self._snapshots = Snapshots(session)
         self.observation_space = session.description.observation_space
         self.action_space = session.description.action_space
         self.metadata = self._rendering.metadata
-        self.render_mode = render_mode
+
+    @property
+    def render_mode(self) -> str | None:
+        return self._rendering.mode
+
+    @render_mode.setter
+    def render_mode(self, mode: str | None) -> None:
+        self._rendering = Rendering(self._session.description, mode)
+        self._human = self._rendering.human
 
     @property
     def name(self) -> str:

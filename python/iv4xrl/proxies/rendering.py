@@ -15,6 +15,7 @@ class Rendering:
         if mode is not None and mode not in modes:
             raise ValueError(f"render_mode is {mode!r}, but {description.name} offers {modes}")
         self.metadata = {"render_modes": modes, "render_fps": description.render_fps}
+        self.mode = mode
         self.human = mode == "human"
         self.java_mode = ("rgb_array" if "rgb_array" in native else "ansi") if self.human else mode
         self._description = description

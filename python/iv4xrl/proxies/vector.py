@@ -6,7 +6,6 @@ from typing import Any, Literal, NoReturn, get_args
 import gymnasium as gym
 import numpy as np
 from gymnasium.vector import AutoresetMode
-from gymnasium.vector.utils import batch_space
 
 from iv4xrl.errors import BridgeError
 from iv4xrl.proxies import seeds, shards, split
@@ -16,6 +15,7 @@ from iv4xrl.proxies.shards import Shard, Tails
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.wire import messages, plain
 from iv4xrl.wire.readers import Batch
+from iv4xrl.wire.spaces import batched
 
 Seeds = int | Sequence[int | None] | None
 OnCrash = Literal["raise", "truncate"]
@@ -53,8 +53,8 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         self.num_envs = sum(shard.size for shard in self._shards)
         self.single_observation_space = description.observation_space
         self.single_action_space = description.action_space
-        self.observation_space = batch_space(description.observation_space, self.num_envs)
-        self.action_space = batch_space(description.action_space, self.num_envs)
+        self.observation_space = batched(description.observation_space, self.num_envs)
+        self.action_space = batched(description.action_space, self.num_envs)
         self.copied_classes = description.copied_classes
         """For each class that every instance has a copy of, the static field that caused it."""
 

@@ -23,6 +23,8 @@ def to_exception(reply: Any, recipe: Recipe) -> Exception:
         return kinds.get(str(kind), BridgeError)(f"{where}: {message}" if where else message)
     trace = str(reply.get("trace"))
     error = JavaError(f"{where or 'the environment'} threw {trace.rstrip()}")
+    if "java.lang.UnsatisfiedLinkError" in trace and "another classloader" in trace:
+        error.args = (f"{error}\nA native library loads once in a JVM: use isolation='process'",)
     error.java_class, error.java_message = str(reply.get("class")), message
     error.java_trace, error.instances = trace, instances
     return error

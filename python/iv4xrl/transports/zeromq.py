@@ -141,7 +141,8 @@ class ZmqLink:
         if number == self._number:
             self._message = message
         elif number == 0 and status == messages.ERROR:
-            raise LinkLostError(f"the server ended it: {outcome(0, message[HEADER.size :])!r:.200}")
+            error = outcome(messages.VALUE, message[HEADER.size :])
+            raise LinkLostError(error.get("message") if isinstance(error, dict) else "it was ended")
         return self._message is not None
 
     def _accept(self, message: memoryview, version: int, status: int, tail_start: int) -> Any:

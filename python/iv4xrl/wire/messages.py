@@ -29,6 +29,7 @@ MASKS: Final = 15
 CALL: Final = 16
 SNAPSHOT: Final = 17
 RESTORE: Final = 18
+READY: Final = 19
 
 WITH_ACTIONS: Final = frozenset({STEP, CHECK, SEND})
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from gymnasium.vector.utils import batch_space
 
 LEAVES = (spaces.Box, spaces.Discrete, spaces.MultiDiscrete, spaces.MultiBinary)
 """The spaces whose values are one array of fixed size."""
@@ -84,3 +85,12 @@ def _array(data: bytes, dtype: str, shape: list[int]) -> np.ndarray:
     """One element stands for all."""
     flat = np.frombuffer(data, dtype)
     return np.full(shape, flat[0]) if flat.size == 1 else flat.reshape(shape).copy()
+
+
+def batched(space: spaces.Space[Any], size: int) -> spaces.Space[Any]:
+    """As Gymnasium's `batch_space`, which would sort the keys of a dict."""
+    if isinstance(space, spaces.Dict):
+        return spaces.Dict([(key, batched(part, size)) for key, part in space.items()])
+    if isinstance(space, spaces.Tuple):
+        return spaces.Tuple([batched(part, size) for part in space.spaces])
+    return batch_space(space, size)

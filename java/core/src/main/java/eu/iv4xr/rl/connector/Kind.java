@@ -22,7 +22,8 @@ public enum Kind {
   MASKS,
   CALL,
   SNAPSHOT,
-  RESTORE;
+  RESTORE,
+  READY;
 
   private static final List<Kind> ALL = List.of(values());
 

@@ -62,7 +62,7 @@ public final class Patience {
         return false;
       }
       long before = now;
-      Thread.yield();
+      yieldCore();
       now = System.nanoTime();
       if (now - before > STARVED_NANOS) {
         backoff = Math.min(4 * backoff + 4, LONGEST_BACKOFF);
@@ -73,6 +73,11 @@ public final class Patience {
     }
     backoff = Math.max(backoff - 1, 0);
     return true;
+  }
+
+  @SuppressWarnings("ThreadPriorityCheck") // Only speed depends on the scheduler here.
+  private static void yieldCore() {
+    Thread.yield();
   }
 
   public void woken() {

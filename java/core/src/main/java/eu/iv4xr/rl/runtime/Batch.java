@@ -14,8 +14,6 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.IntFunction;
 
 /**
@@ -30,10 +28,7 @@ final class Batch implements AutoCloseable {
   private final Crew crew;
   private final boolean sharedActionLayout;
 
-  /** Rows that were sent and have not been received. */
-  private final BitSet inFlight = new BitSet();
-
-  private final BlockingQueue<Integer> finished = new LinkedBlockingQueue<>();
+  private final Flight flight = new Flight();
   private Autoreset autoreset = Autoreset.DISABLED;
 
   Batch(List<Instance<?, ?>> instances, boolean batched, String threadName) {
@@ -89,14 +84,14 @@ final class Batch implements AutoCloseable {
 
   /** Checks a client's choice of instances, none of which may be stepping. Null means all. */
   int[] idleRows(int[] rows) {
-    if (rows == null && inFlight.isEmpty()) {
+    if (rows == null && flight.size() == 0) {
       return everyRow;
     }
     BitSet seen = new BitSet();
     for (int row : rows == null ? everyRow : rows) {
       if (row < 0 || row >= size() || seen.get(row)) {
         throw new Refusal("instance " + row + " is named twice, or is not one of " + size());
-      } else if (inFlight.get(row)) {
+      } else if (flight.contains(row)) {
         throw new Refusal("instance " + row + " was sent an action; call recv() first");
       }
       seen.set(row);
@@ -106,8 +101,8 @@ final class Batch implements AutoCloseable {
 
   /** Resets some rows, or with null all, and reports every row. Steps in flight are dropped. */
   byte[] reset(int[] chosen, IntFunction<BigInteger> seeds, Map<String, ?> options) {
-    if (chosen == null && !inFlight.isEmpty()) {
-      outcomes.discard(awaitFinished(inFlight.cardinality(), size()));
+    if (chosen == null && flight.size() > 0) {
+      outcomes.discard(flight.take(flight.await(flight.size()), row -> true));
     }
     idleRows(null);
     int[] rows = idleRows(chosen);
@@ -115,12 +110,7 @@ final class Batch implements AutoCloseable {
       requireObserved(rows);
     }
     crew.runUnmeasured(
-        rows.length,
-        (from, to) -> {
-          for (int i = from; i < to; i++) {
-            instances[rows[i]].reset(seeds.apply(rows[i]), options, outcomes);
-          }
-        });
+        rows.length, i -> instances[rows[i]].reset(seeds.apply(rows[i]), options, outcomes));
     return report(everyRow, false);
   }
 
@@ -163,55 +153,44 @@ final class Batch implements AutoCloseable {
 
   /** Steps every row with the actions last read. */
   byte[] step() {
-    crew.run(size(), this::stepRows);
+    crew.run(size(), this::stepRow);
     return report(everyRow, false);
   }
 
-  private void stepRows(int from, int to) {
-    for (int row = from; row < to; row++) {
-      instances[row].step(actions[row], autoreset, outcomes);
-    }
+  private void stepRow(int row) {
+    instances[row].step(actions[row], autoreset, outcomes);
   }
 
   /** Starts stepping some rows with the actions last read. */
   void send(int[] rows) {
-    Arrays.stream(rows).forEach(inFlight::set);
+    flight.depart(rows);
     crew.start(
         rows.length,
-        (from, to) -> {
-          for (int i = from; i < to; i++) {
-            stepRows(rows[i], rows[i] + 1);
-            finished.add(rows[i]);
-          }
+        i -> {
+          stepRow(rows[i]);
+          flight.land(rows[i]);
         });
   }
 
-  /** Reports the first rows to finish: it waits for {@code least}, and takes up to {@code most}. */
-  byte[] receive(int least, int most) {
-    if (least < 0 || least > inFlight.cardinality() || most < least) {
-      throw new Refusal(
-          "cannot wait for "
-              + least
-              + " instances when "
-              + inFlight.cardinality()
-              + " are stepping");
+  /**
+   * Waits until {@code least} sent rows have finished, and says how many have. Rows that failed are
+   * reported first and alone, so that no other row's step is lost.
+   */
+  int ready(int least) {
+    int ready = flight.await(least);
+    int[] failed = flight.take(ready, outcomes::hasFailed);
+    if (failed.length > 0) {
+      report(failed, true);
     }
-    return report(awaitFinished(least, most), true);
+    return ready;
   }
 
-  private int[] awaitFinished(int least, int most) {
-    List<Integer> rows = new ArrayList<>();
-    finished.drainTo(rows, most);
-    try {
-      while (rows.size() < least) {
-        rows.add(finished.take());
-        finished.drainTo(rows, most - rows.size());
-      }
-    } catch (InterruptedException e) {
-      throw new Refusal("the session is ending");
+  /** Reports the first rows to finish. */
+  byte[] receive(int count) {
+    if (count < 0 || count > flight.finished()) {
+      ready(count);
     }
-    rows.forEach(inFlight::clear);
-    return rows.stream().mapToInt(Integer::intValue).sorted().toArray();
+    return report(flight.take(count, row -> true), true);
   }
 
   private byte[] report(int[] rows, boolean named) {

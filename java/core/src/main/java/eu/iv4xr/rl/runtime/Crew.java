@@ -12,18 +12,14 @@ import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.IntConsumer;
 
 /**
  * The threads that step one batch. {@link Pace} says how many a round starts with, and a watchdog
- * adds more whenever instances are left waiting behind ones that block.
+ * adds more whenever instances are left waiting behind ones that block. A job must not throw.
  */
 final class Crew implements AutoCloseable {
-  /** Work on the items in [from, to). It does not throw. */
-  interface Job {
-    void run(int from, int to);
-  }
-
-  static final int MOST_THREADS = 1024;
+  private static final int MOST_THREADS = 1024;
 
   private static final int CORES = Runtime.getRuntime().availableProcessors();
   private static final long TICK_NANOS = 2_000_000;
@@ -55,25 +51,31 @@ final class Crew implements AutoCloseable {
   }
 
   /** Runs a step to its end, with the calling thread taking part. */
-  void run(int count, Job job) {
+  void run(int count, IntConsumer job) {
     if (size == 1) {
-      job.run(0, count);
+      alone(count, job);
     } else {
       finish(new Round(count, job, pace.width(), pace.chunk(), pace));
     }
   }
 
   /** As {@link #run}, for work whose cost says nothing about a step's. */
-  void runUnmeasured(int count, Job job) {
+  void runUnmeasured(int count, IntConsumer job) {
     if (size == 1) {
-      job.run(0, count);
+      alone(count, job);
     } else {
       finish(new Round(count, job, pace.width(), 1, null));
     }
   }
 
+  private static void alone(int count, IntConsumer job) {
+    if (count > 0) {
+      job.accept(0);
+    }
+  }
+
   /** Starts a step on other threads. */
-  void start(int count, Job job) {
+  void start(int count, IntConsumer job) {
     Round round = new Round(count, job, pace.width(), 1, pace);
     if (count > 0) {
       watch(round);

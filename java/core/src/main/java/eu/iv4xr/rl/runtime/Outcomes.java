@@ -113,6 +113,10 @@ final class Outcomes {
     noteExtras();
   }
 
+  boolean hasFailed(int row) {
+    return failures[row] != null;
+  }
+
   private void noteExtras() {
     // Written once, so that threads do not fight over the cache line.
     if (!anyExtras) {

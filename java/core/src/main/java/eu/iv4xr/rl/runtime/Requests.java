@@ -33,7 +33,7 @@ final class Requests {
     }
   }
 
-  record Receive(int least, int most) {}
+  record Wanted(int count) {}
 
   record Mode(Autoreset mode) {}
 
@@ -76,14 +76,17 @@ final class Requests {
       snapshots.record(request);
       return reset(reset);
     }
-    Receive receive = limits.arguments(Receive.class, request);
-    return batch.receive(receive.least(), receive.most());
+    return batch.receive(limits.arguments(Wanted.class, request).count());
   }
 
   byte[] answer(Request request) {
     switch (request.kind()) {
       case CHECK -> readActions(request);
       case SEND -> batch.send(readActions(request));
+      case READY -> {
+        int ready = batch.ready(limits.arguments(Wanted.class, request).count());
+        return new Output().integer(ready).toBytes();
+      }
       case AUTORESET -> batch.setAutoreset(limits.arguments(Mode.class, request).mode());
       case RENDER -> {
         Render render = limits.arguments(Render.class, request);

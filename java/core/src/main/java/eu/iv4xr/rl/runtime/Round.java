@@ -1,9 +1,12 @@
 package eu.iv4xr.rl.runtime;
 
 import eu.iv4xr.rl.connector.encoding.Refusal;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.IntConsumer;
 
 /**
  * One pass over some instances, shared out among threads. Each thread starts on a stripe of its
@@ -17,23 +20,25 @@ final class Round {
 
   private final long started = System.nanoTime();
   private final int count;
-  private final Crew.Job job;
+  private final IntConsumer job;
   private final int chunk;
   private final int stripes;
   private final Pace pace;
   private final AtomicIntegerArray cursors;
   private final AtomicInteger seats = new AtomicInteger();
+  private final Queue<Claim> claims = new ConcurrentLinkedQueue<>();
+  private final Queue<Integer> rescued = new ConcurrentLinkedQueue<>();
   private final AtomicInteger unfinished;
   private final CountDownLatch done;
   private volatile int width;
   private volatile boolean stalled;
-  private long unclaimedAtLastLook = -1;
+  private long waitingAtLastLook = -1;
 
   /**
    * @param chunk how many items a thread claims at a time
    * @param pace told how long the round took; may be null
    */
-  Round(int count, Crew.Job job, int width, int chunk, Pace pace) {
+  Round(int count, IntConsumer job, int width, int chunk, Pace pace) {
     this.count = count;
     this.job = job;
     this.width = Math.min(width, count);
@@ -54,12 +59,18 @@ final class Round {
 
   /** A number for one more thread, or -1 if the round has no use for one. */
   int enlist() {
-    return seats.get() < width && unclaimed() > 0 && seats.incrementAndGet() <= width
-        ? seats.get() - 1
-        : -1;
+    if (seats.get() >= width || unclaimed() == 0) {
+      return -1;
+    }
+    int seat = seats.getAndIncrement();
+    if (seat >= width) {
+      dismiss();
+      return -1;
+    }
+    return seat;
   }
 
-  /** Gives back a seat for which no thread was to be had. */
+  /** Gives back a seat. */
   void dismiss() {
     seats.decrementAndGet();
   }
@@ -69,12 +80,14 @@ final class Round {
     for (int i = 0; i < stripes; i++) {
       int stripe = (Math.max(seat, 0) + i) % stripes;
       int end = end(stripe);
-      int from;
-      while ((from = cursors.getAndAdd(stripe * SPACING, chunk)) < end) {
-        int to = Math.min(from + chunk, end);
-        job.run(from, to);
-        finished += to - from;
+      while (cursors.get(stripe * SPACING) < end) {
+        int size = stalled ? 1 : chunk;
+        int from = cursors.getAndAdd(stripe * SPACING, size);
+        finished += from < end ? run(from, Math.min(from + size, end)) : 0;
       }
+    }
+    for (Integer item = rescued.poll(); item != null; item = rescued.poll()) {
+      finished += run(item, item + 1);
     }
     if (finished > 0 && unfinished.addAndGet(-finished) == 0) {
       if (pace != null) {
@@ -84,22 +97,37 @@ final class Round {
     }
   }
 
+  private int run(int from, int to) {
+    if (to - from == 1) {
+      job.accept(from);
+      return 1;
+    }
+    Claim claim = new Claim(from, to);
+    claims.add(claim);
+    return claim.run(job);
+  }
+
   private long unclaimed() {
-    long unclaimed = 0;
+    long unclaimed = rescued.isEmpty() ? 0 : 1;
     for (int stripe = 0; stripe < stripes; stripe++) {
       unclaimed += Math.max(0, end(stripe) - cursors.get(stripe * SPACING));
     }
     return unclaimed;
   }
 
-  /** For the watchdog: lifts the width if items wait and none was claimed since its last look. */
+  /**
+   * For the watchdog: if items wait and none was started since its last look, frees them from the
+   * threads that hold them and lifts the width.
+   */
   boolean widenIfStalled() {
-    long unclaimed = unclaimed();
-    boolean stuck = unclaimed > 0 && unclaimed == unclaimedAtLastLook;
-    unclaimedAtLastLook = unclaimed;
+    claims.removeIf(claim -> claim.waiting() == 0);
+    long waiting = unclaimed() + claims.stream().mapToLong(Claim::waiting).sum();
+    boolean stuck = waiting > 0 && waiting == waitingAtLastLook;
+    waitingAtLastLook = waiting;
     if (stuck) {
       stalled = true;
-      width = Math.min(count, Crew.MOST_THREADS);
+      width = Integer.MAX_VALUE;
+      claims.forEach(claim -> claim.surrender(rescued::add));
     }
     return stuck;
   }

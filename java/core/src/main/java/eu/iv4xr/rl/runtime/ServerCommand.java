@@ -108,14 +108,18 @@ final class ServerCommand {
     for (String given : line.getArgList().isEmpty() ? bundled.keySet() : line.getArgList()) {
       String[] parts = given.split("=", 2);
       String wanted = parts[parts.length - 1];
-      // The user's own class comes first, even if a bundled environment has its name.
-      Optional<Class<?>> own = load(wanted);
-      Class<?> type =
-          own.or(() -> Optional.ofNullable(bundled.get(wanted)).flatMap(ServerCommand::load))
-              .orElseThrow(() -> notFound(wanted, bundled.keySet()));
-      String name = parts.length == 1 && own.isPresent() ? type.getSimpleName() : parts[0];
+      Class<?> type = environmentClass(wanted);
+      String name = parts.length == 1 && load(wanted).isPresent() ? type.getSimpleName() : parts[0];
       builder.serve(name, type.getName(), new ClassSource(type, shared, !lone));
     }
+  }
+
+  /** The user's own class comes first, even if a bundled environment has its name. */
+  static Class<?> environmentClass(String wanted) {
+    Map<String, String> bundled = Catalog.bundled();
+    return load(wanted)
+        .or(() -> Optional.ofNullable(bundled.get(wanted)).flatMap(ServerCommand::load))
+        .orElseThrow(() -> notFound(wanted, bundled.keySet()));
   }
 
   /** Loads a class without initialising it. A nested class may be written with a dot. */

@@ -61,6 +61,10 @@ final class Session {
     }
   }
 
+  boolean isWorking() {
+    return working.get();
+  }
+
   void end() {
     ended = true;
     link.hangUp();

@@ -10,12 +10,15 @@ import eu.iv4xr.rl.connector.encoding.Output;
 import eu.iv4xr.rl.connector.encoding.Refusal;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
 
 /** Routes each client's messages to its session, and answers those that must not wait for one. */
 final class Sessions implements Endpoint.Listener {
-  private static final long CLOSE_MILLIS = 700;
+  private static final long CLOSE_NANOS = 4_000_000_000L;
+  private static final long INTERRUPT_NANOS = 100_000_000;
 
   private final Map<String, Session> open = new ConcurrentHashMap<>();
   private final Catalog catalog;
@@ -50,7 +53,8 @@ final class Sessions implements Endpoint.Listener {
 
   private void start(Endpoint.Peer peer, Request request) {
     if (request.kind() != Kind.OPEN) {
-      throw new Refusal("this connection has no session; the server may have restarted");
+      peer.dismiss("this connection has no session; the server may have restarted");
+      return;
     }
     limits.require(Limit.SESSIONS, open.size() + 1L);
     Session session =
@@ -70,11 +74,14 @@ final class Sessions implements Endpoint.Listener {
 
   void endAll() {
     List<Session> sessions = List.copyOf(open.values());
+    // One that is in a request may be stuck there, or be the caller of System.exit.
+    Set<Session> working = sessions.stream().filter(Session::isWorking).collect(Collectors.toSet());
     sessions.forEach(Session::end);
-    long deadline = System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(CLOSE_MILLIS);
+    long started = System.nanoTime();
     try {
       for (Session session : sessions) {
-        TimeUnit.NANOSECONDS.timedJoin(session.thread, deadline - System.nanoTime());
+        long allowed = working.contains(session) ? INTERRUPT_NANOS : CLOSE_NANOS;
+        TimeUnit.NANOSECONDS.timedJoin(session.thread, started + allowed - System.nanoTime());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();

@@ -15,6 +15,7 @@ import java.util.Optional;
  * @param rows flat arrays of one length, which together hold the elements in order; a null row is
  *     all zeros
  */
+@SuppressWarnings("ByteBufferBackingArray") // Of whole heap buffers, just allocated.
 public record NdArray<T>(DType<T> dtype, Shape shape, List<?> rows) {
   /** The position in this list is a dtype's code on the wire. */
   private static final List<DType<?>> DTYPES =

@@ -9,6 +9,7 @@ import org.msgpack.core.MessageBufferPacker;
 import org.msgpack.core.MessagePack;
 
 /** Builds msgpack in memory. Reusable, by one thread at a time. */
+@SuppressWarnings("ByteBufferBackingArray") // Of whole heap buffers, just allocated.
 public final class Output {
   static final byte ARRAY = 1;
   static final byte BIG_INTEGER = 2;

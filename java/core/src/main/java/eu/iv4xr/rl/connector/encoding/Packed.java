@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Optional;
 
 /** The form of a space's values as one msgpack value each, for sizes that vary. */
+@SuppressWarnings("ByteBufferBackingArray") // Of whole heap buffers, just allocated.
 interface Packed<T> extends Codec<T> {
   void pack(T value, Output out);
 

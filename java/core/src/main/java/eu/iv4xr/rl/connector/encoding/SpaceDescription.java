@@ -17,6 +17,7 @@ import java.nio.ByteBuffer;
 import java.util.List;
 
 /** Writes a space for the handshake, as an array that begins with its Gymnasium name. */
+@SuppressWarnings("ByteBufferBackingArray") // Of whole heap buffers, just allocated.
 public final class SpaceDescription {
   private SpaceDescription() {}
 

@@ -47,6 +47,11 @@ public abstract class SystemEnvironment<W, C, O, A> extends RLEnvironment<O, A> 
     this.world = Objects.requireNonNull(world, "the system's state is null");
   }
 
+  /** The command that an action stands for. */
+  public final C commandFor(A chosen) {
+    return action.command(chosen);
+  }
+
   @Override
   public final O reset(ResetOptions options) {
     setWorld(start(options));

@@ -24,7 +24,21 @@ final class ClassPath {
           "org/apache/commons/logging/");
 
   private static final List<String> LIBRARY =
-      List.of("eu/iv4xr/rl/environment/generic/", "eu/iv4xr/rl/connector/", "eu/iv4xr/rl/runtime/");
+      List.of(
+          "eu/iv4xr/rl/environment/generic/",
+          "eu/iv4xr/rl/environment/derived/",
+          "eu/iv4xr/rl/environment/world/",
+          "eu/iv4xr/rl/environment/loop/",
+          "eu/iv4xr/rl/environment/transform/",
+          "eu/iv4xr/rl/environment/multi/",
+          "eu/iv4xr/rl/policy/",
+          "eu/iv4xr/rl/shaded/",
+          "eu/iv4xr/rl/environment/testing/",
+          "eu/iv4xr/rl/connector/",
+          "eu/iv4xr/rl/runtime/");
+
+  /** The agent's jar. Every copy of a measured class must call the one set of probes. */
+  private static final String COVERAGE = "eu/iv4xr/rl/coverage/";
 
   private final ClassLoader loader;
   private final Map<String, ClassFile> files = new HashMap<>();
@@ -65,7 +79,7 @@ final class ClassPath {
   }
 
   private ClassFile read(String name) {
-    if (name.startsWith("java/") || startsWithAny(name, LOGGING)) {
+    if (name.startsWith("java/") || name.startsWith(COVERAGE) || startsWithAny(name, LOGGING)) {
       return null;
     }
     URL url = loader.getResource(name + ".class");
