@@ -16,3 +16,5 @@ def command(address: str | None) -> None:
         return
     for each in jar.bundled():
         click.echo(f"{f'iv4xrl/{each.name}-v{each.version}':<28}{each.java_class}")
+    for name, java_class in jar.bundled_multi().items():
+        click.echo(f"{f'{name} (multi-agent)':<28}{java_class}")

@@ -16,10 +16,18 @@ class Bundled(NamedTuple):
 
 
 def bundled() -> list[Bundled]:
-    with zipfile.ZipFile(JAR) as jar:
-        lines = jar.read("META-INF/iv4xrl/bundled.txt").decode().splitlines()
     found = []
-    for versioned, java_class, *threshold in map(str.split, lines):
+    for versioned, java_class, *threshold in _rows("bundled.txt"):
         name, version = versioned.rsplit("-v", 1)
         found.append(Bundled(name, int(version), java_class, next(map(float, threshold), None)))
     return found
+
+
+def bundled_multi() -> dict[str, str]:
+    """The classes of the multi-agent environments by name. They have no Gymnasium ids."""
+    return dict(_rows("multi-agent.txt"))
+
+
+def _rows(name: str) -> list[list[str]]:
+    with zipfile.ZipFile(JAR) as jar:
+        return [line.split() for line in jar.read(f"META-INF/iv4xrl/{name}").decode().splitlines()]

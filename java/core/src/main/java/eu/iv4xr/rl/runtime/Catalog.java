@@ -13,7 +13,7 @@ import java.util.Optional;
 
 /** What a server serves, by name. A name from a client is only ever looked up here. */
 final class Catalog {
-  private static final String BUNDLED = "/META-INF/iv4xrl/bundled.txt";
+  private static final List<String> LISTS = List.of("bundled.txt", "multi-agent.txt");
 
   private final Map<String, EnvironmentSource> sources = new LinkedHashMap<>();
   private final Map<String, String> aliases = new HashMap<>();
@@ -21,16 +21,20 @@ final class Catalog {
   /** The bundled environments' class names by their names, the default first. */
   static Map<String, String> bundled() {
     Map<String, String> classes = new LinkedHashMap<>();
-    try (InputStream list = Catalog.class.getResourceAsStream(BUNDLED)) {
-      String text = list == null ? "" : new String(list.readAllBytes(), StandardCharsets.UTF_8);
-      for (String line : text.lines().toList()) {
-        String[] words = line.split(" ", -1);
-        classes.put(words[0].substring(0, words[0].lastIndexOf("-v")), words[1]);
-      }
+    for (String line : LISTS.stream().flatMap(list -> read(list).lines()).toList()) {
+      String[] words = line.split(" ", -1);
+      classes.put(words[0].replaceFirst("-v\\d+$", ""), words[1]);
+    }
+    return classes;
+  }
+
+  /** The library alone, without the bundled environments, has no lists. */
+  private static String read(String name) {
+    try (InputStream list = Catalog.class.getResourceAsStream("/META-INF/iv4xrl/" + name)) {
+      return list == null ? "" : new String(list.readAllBytes(), StandardCharsets.UTF_8);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
-    return classes;
   }
 
   void add(String name, String alias, EnvironmentSource source) {
