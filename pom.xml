@@ -17,6 +17,7 @@
     <module>java/core</module>
     <module>java/environments</module>
     <module>java/server</module>
+    <module>java/coverage</module>
   </modules>
 
   <properties>

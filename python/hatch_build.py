@@ -1,4 +1,4 @@
-"""Builds the server jar into the package, for a wheel from a checkout, an sdist or a git URL."""
+"""Builds the two jars into the package, for a wheel from a checkout, an sdist or a git URL."""
 
 import shutil
 import subprocess
@@ -16,5 +16,6 @@ class JarHook(BuildHookInterface):  # type: ignore[type-arg]
             raise RuntimeError(
                 "building iv4xrl from source needs Maven (mvn) and a JDK, 17 or newer, on PATH"
             )
-        goals = ["-Dmaven.test.skip", "--projects", "java/server", "--also-make", "package"]
+        modules = "java/server,java/coverage"
+        goals = ["-Dmaven.test.skip", "--projects", modules, "--also-make", "package"]
         subprocess.run([maven, "--batch-mode", "--quiet", *goals], cwd=self.root, check=True)

@@ -2,12 +2,13 @@ package eu.iv4xr.rl.runtime;
 
 import eu.iv4xr.rl.connector.encoding.Refusal;
 import eu.iv4xr.rl.environment.generic.Binding;
+import eu.iv4xr.rl.environment.generic.Construction;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.Reflection;
+import eu.iv4xr.rl.environment.testing.Harness;
 import eu.iv4xr.rl.runtime.isolation.Isolation;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
@@ -26,34 +27,10 @@ final class ClassSource implements EnvironmentSource {
       throw new IllegalArgumentException(
           type.getName() + " is not a concrete subclass of RLEnvironment");
     }
-    constructorOf(type);
+    Construction.constructorOf(type);
     this.type = type;
     this.shared = List.copyOf(shared);
     this.isolated = isolated;
-  }
-
-  /** The constructor that takes a config record, or else the one that takes nothing. */
-  private static Constructor<?> constructorOf(Class<?> type) {
-    List<Constructor<?>> configured = new ArrayList<>();
-    List<Constructor<?>> plain = new ArrayList<>();
-    for (Constructor<?> constructor : type.getDeclaredConstructors()) {
-      Class<?>[] parameters = constructor.getParameterTypes();
-      boolean offered =
-          Modifier.isPublic(constructor.getModifiers()) || !Modifier.isPublic(type.getModifiers());
-      if (offered && parameters.length == 0) {
-        plain.add(constructor);
-      } else if (offered && parameters.length == 1 && parameters[0].isRecord()) {
-        configured.add(constructor);
-      }
-    }
-    List<Constructor<?>> found = configured.isEmpty() ? plain : configured;
-    if (found.size() != 1) {
-      throw new IllegalArgumentException(
-          type.getName()
-              + " needs one public constructor that takes a config record, or one that takes nothing");
-    }
-    found.get(0).setAccessible(true);
-    return found.get(0);
   }
 
   private synchronized Isolation isolation() {
@@ -67,7 +44,7 @@ final class ClassSource implements EnvironmentSource {
   public RLEnvironment<?, ?> create(Map<String, Object> config) {
     Class<?> own = isolated ? isolation().classForNewInstance() : type;
     Thread.currentThread().setContextClassLoader(own.getClassLoader());
-    Constructor<?> constructor = constructorOf(own);
+    Constructor<?> constructor = Construction.constructorOf(own);
     Object[] arguments = new Object[constructor.getParameterCount()];
     if (arguments.length == 0) {
       EnvironmentSource.refuseAny(config);
@@ -78,7 +55,8 @@ final class ClassSource implements EnvironmentSource {
         throw new Refusal("bad config: " + e.getMessage());
       }
     }
-    return (RLEnvironment<?, ?>) Reflection.call(() -> constructor.newInstance(arguments));
+    return Harness.make(
+        () -> (RLEnvironment<?, ?>) Reflection.call(() -> constructor.newInstance(arguments)));
   }
 
   @Override

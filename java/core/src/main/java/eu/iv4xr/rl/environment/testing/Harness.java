@@ -1,0 +1,32 @@
+package eu.iv4xr.rl.environment.testing;
+
+import eu.iv4xr.rl.environment.generic.RLEnvironment;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Puts around each new environment what this JVM was started with. Mostly that is nothing. */
+public final class Harness {
+  /** Set by {@code iv4xrl explore}: how long one reset or step may take. */
+  private static final Long HANG_MILLIS = Long.getLong("iv4xrl.explore.hangMillis");
+
+  private static volatile Function<Supplier<RLEnvironment<?, ?>>, RLEnvironment<?, ?>> measuring =
+      Supplier::get;
+
+  private Harness() {}
+
+  /** For the coverage agent, which must be there before a constructor starts any thread. */
+  public static void measureWith(
+      Function<Supplier<RLEnvironment<?, ?>>, RLEnvironment<?, ?>> agent) {
+    measuring = agent;
+  }
+
+  public static boolean exploring() {
+    return HANG_MILLIS != null;
+  }
+
+  /** A new environment whose invariants are checked, and whose coverage is measured if asked. */
+  public static RLEnvironment<?, ?> make(Supplier<RLEnvironment<?, ?>> constructor) {
+    RLEnvironment<?, ?> made = Checked.around(measuring.apply(constructor));
+    return exploring() ? new Explored<>(made, HANG_MILLIS) : made;
+  }
+}

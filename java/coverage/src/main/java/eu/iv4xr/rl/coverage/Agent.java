@@ -1,0 +1,54 @@
+package eu.iv4xr.rl.coverage;
+
+import eu.iv4xr.rl.environment.testing.Harness;
+import java.io.IOException;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.security.ProtectionDomain;
+
+/** Instruments the classes in scope as they load, through whichever loader. */
+public final class Agent implements ClassFileTransformer {
+  private static final int USAGE_ERROR = 2;
+
+  private final Scope scope;
+
+  private Agent(Scope scope) {
+    this.scope = scope;
+  }
+
+  public static void premain(String unused, Instrumentation instrumentation) throws IOException {
+    Scope scope = new Scope();
+    if (scope.classFiles(1).isEmpty()) {
+      System.err.println(
+          "iv4xrl: the coverage patterns ("
+              + scope
+              + ") match no class on the class path; write them as com.acme.* or com.acme.Shop");
+      System.exit(USAGE_ERROR);
+    }
+    instrumentation.addTransformer(new Agent(scope));
+    Harness.measureWith(Measured::make);
+  }
+
+  @Override
+  public byte[] transform(
+      ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
+    if (loader == null || name == null || !scope.includes(name) || !seesProbes(loader)) {
+      return null;
+    }
+    try {
+      return Instrumenter.instrument(name, bytes);
+    } catch (RuntimeException e) {
+      // The JVM would drop the exception without a word.
+      System.err.println("iv4xrl: the coverage of " + name + " cannot be measured: " + e);
+      return null;
+    }
+  }
+
+  private static boolean seesProbes(ClassLoader loader) {
+    try {
+      return loader.loadClass(Probes.class.getName()) == Probes.class;
+    } catch (ClassNotFoundException e) {
+      return false;
+    }
+  }
+}
