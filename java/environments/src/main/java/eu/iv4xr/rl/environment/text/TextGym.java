@@ -3,6 +3,7 @@ package eu.iv4xr.rl.environment.text;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
+import eu.iv4xr.rl.environment.generic.SafeToShare;
 import eu.iv4xr.rl.environment.generic.Snapshot;
 import eu.iv4xr.rl.environment.generic.Step;
 import java.util.LinkedHashMap;
@@ -19,6 +20,8 @@ import java.util.function.BiFunction;
  *
  * @param <T> a task, with its hidden answer
  */
+// The JSON library's static fields are constants and caches.
+@SafeToShare("com.fasterxml.jackson.*")
 public abstract class TextGym<T> extends RLEnvironment<TextObservation, String> {
   /** In code points. */
   public static final int LONGEST_ACTION = 100_000;
