@@ -8,7 +8,7 @@ JAVA_SOURCES := pom.xml $(shell find java -name target -prune -o -path '*/src/te
 LIGHT := .venv/$(BIN)
 FULL := .venv-full/$(BIN)
 
-.PHONY: demo test test-slow lint format bench clean
+.PHONY: demo test test-slow lint format bench fuzz clean
 
 demo: .venv/ready $(JAR)
 	$(LIGHT)/python examples/test_agent.py
@@ -37,6 +37,21 @@ format: .venv-full/ready
 bench: .venv-full/ready $(JAR)
 	$(MVN) --file benchmarks/pom.xml clean package
 	$(FULL)/python -m benchmarks $(ONLY)
+
+# Each decoder for FUZZ_SECONDS, from the seeds in protocol/vectors.txt. Linux only.
+FUZZ_SECONDS ?= 600
+FUZZ_CLASSES := java/core/target/classes:java/core/target/test-classes:java/core/target/dependency/*
+FUZZ_OPTIONS := -max_total_time=$(FUZZ_SECONDS) -artifact_prefix=target/fuzz/
+fuzz: .venv/ready
+	$(MVN) --projects java/core test-compile dependency:copy-dependencies
+	$(MVN) --non-recursive dependency:copy -Dartifact=com.code-intelligence:jazzer:0.30.0
+	$(MVN) --non-recursive dependency:copy -Dartifact=com.code-intelligence:jazzer-api:0.30.0
+	java -cp '$(FUZZ_CLASSES)' eu.iv4xr.rl.runtime.RequestFuzzer protocol/vectors.txt target/fuzz/java
+	java -Xmx128m -cp '$(FUZZ_CLASSES):target/dependency/*' com.code_intelligence.jazzer.Jazzer \
+		--target_class=eu.iv4xr.rl.runtime.RequestFuzzer --reproducer_path=target/fuzz \
+		$(FUZZ_OPTIONS) target/fuzz/java
+	$(LIGHT)/uv pip install --quiet --python $(LIGHT)/python atheris
+	$(LIGHT)/python python/tests/fuzz_replies.py target/fuzz/python $(FUZZ_OPTIONS)
 
 clean:
 	$(MVN) clean

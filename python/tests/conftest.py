@@ -9,7 +9,7 @@ import pytest
 import iv4xrl
 from iv4xrl.jvm import java
 from iv4xrl.jvm.jar import JAR
-from servers import HandStarted
+from servers import HandStarted, keygen
 
 HERE = Path(__file__).parent
 
@@ -97,3 +97,16 @@ def connect(server, closing):
 def shape(request):
     """The keywords that make `launch` or `connect` give one environment, or a vector."""
     return request.param
+
+
+@pytest.fixture(scope="session")
+def keys(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("keys")
+    for arguments in (["ours"], ["ours", "--client", "second"], ["theirs"]):
+        assert keygen(folder / arguments[0], *arguments[1:]).returncode == 0
+    ours, theirs = ((folder / each / "client.key").read_text() for each in ("ours", "theirs"))
+    # It knows the right server, which does not know it.
+    (folder / "unlisted.key").write_text(
+        theirs.split("server-key")[0] + "server-key" + ours.split("server-key")[1]
+    )
+    return folder

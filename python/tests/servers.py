@@ -1,6 +1,7 @@
 """Servers started as a user starts them, and ways to wait for what processes do."""
 
 import subprocess
+import sys
 import tempfile
 import time
 
@@ -50,3 +51,8 @@ def is_gone(pid):
         return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
     except psutil.NoSuchProcess:
         return True
+
+
+def keygen(folder, *arguments):
+    command = [sys.executable, "-m", "iv4xrl", "keygen", folder, *arguments]
+    return subprocess.run(command, capture_output=True, text=True, timeout=60)

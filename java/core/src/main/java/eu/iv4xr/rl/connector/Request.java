@@ -12,7 +12,7 @@ import java.util.Optional;
  */
 public record Request(Kind kind, ByteBuffer frame, byte[] tail) {
   /** Splits a ZeroMQ message; empty if it cannot be one of ours. */
-  static Optional<Request> parse(byte[] message) {
+  public static Optional<Request> parse(byte[] message) {
     if (message.length < Header.BYTES) {
       return Optional.empty();
     }
