@@ -55,14 +55,16 @@ class VecEnv(base.VecEnv):
         self._first_steps = [0] * self.num_envs
 
     def reset(self) -> Any:
-        seeds, options = self._seeds, self._options
-        if not any(options) or all(each is options[0] for each in options):
-            observations, info = self._envs.reset(seed=seeds, options=options[0])  # type: ignore[arg-type]
-            self.reset_infos = _split(info, self.num_envs)
-        else:
-            for index, own in enumerate(options):
+        seeds: Any = self._seeds
+        options = self._options
+        alike = all(each is options[0] for each in options)
+        observations, info = self._envs.reset(seed=seeds, options=options[0] if alike else None)
+        self.reset_infos = _split(info, self.num_envs)
+        for index, own in enumerate(options):
+            # Gymnasium has one set of options for a reset, so these take a reset each.
+            if own and not alike:
                 only = {**own, "reset_mask": np.arange(self.num_envs) == index}
-                observations, info = self._envs.reset(seed=seeds, options=only)  # type: ignore[arg-type]
+                observations, info = self._envs.reset(seed=seeds, options=only)
                 self.reset_infos[index] = _split(info, self.num_envs)[index]
         self._reset_seeds()
         self._reset_options()

@@ -4,6 +4,8 @@ import gymnasium as gym
 import numpy as np
 import pytest
 
+import iv4xrl
+
 pytestmark = pytest.mark.slow
 
 
@@ -56,3 +58,42 @@ def test_a_wrapped_vector_must_already_reset_in_the_same_step(connect, adapt):
 def test_a_single_environment_is_refused_with_the_fix(connect, adapt):
     with pytest.raises(TypeError, match="make_vec"):
         adapt(connect("CartPole"))
+
+
+@pytest.fixture
+def doors(compiled, closing):
+    def start(function=iv4xrl.launch_vec, **keywords):
+        return closing(function("trainees.Doors", classpath=compiled("trainees"), **keywords))
+
+    return start
+
+
+def test_methods_and_options_reach_the_instances_they_are_meant_for(doors, adapt):
+    envs = adapt(doors(num_envs=3, render_mode="rgb_array"))
+    first_doors = np.zeros(3, int)
+    envs.set_options([{"bonus": 1}, {}, {"bonus": 3}])
+    envs.reset()
+    assert all(info["action_mask"].shape == (12,) for info in envs.reset_infos)
+    assert envs.step(first_doors)[1].tolist() == [1, 0, 3]
+    assert envs.env_method("setBonus", 7, indices=1) == [None]
+    assert envs.step(first_doors)[1].tolist() == [1, 7, 3]
+    envs.set_options({"bonus": 5})
+    envs.reset()
+    assert envs.step(first_doors)[1].tolist() == [5, 5, 5]
+    assert envs.render().shape == (2 * 21, 2 * 33, 3)
+    assert envs.get_attr("action_space", [0, 2]) == [gym.spaces.Discrete(12)] * 2
+    assert not envs.has_attr("bonus")
+    with pytest.raises(AttributeError, match="@Exposed"):
+        envs.set_attr("bonus", 1)
+
+
+@pytest.mark.parametrize("vector", [False, True], ids=["single", "vector"])
+def test_maskable_ppo_learns_and_never_tries_a_masked_action(doors, adapt, vector):
+    from sb3_contrib import MaskablePPO
+    from sb3_contrib.common.maskable.evaluation import evaluate_policy
+
+    env = adapt(doors(num_envs=8)) if vector else doors(iv4xrl.launch)
+    steps = 32 if vector else 256
+    model = MaskablePPO("MlpPolicy", env, 5e-4, steps, seed=0, device="cpu").learn(2048)
+    # A locked door throws. Chance gets about 6.3, and the best play 10.5.
+    assert evaluate_policy(model, model.get_env(), 100)[0] >= 10

@@ -1,5 +1,6 @@
 package eu.iv4xr.rl.environment.cartpole;
 
+import eu.iv4xr.rl.environment.generic.Exposed;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
@@ -136,6 +137,12 @@ public final class CartPole extends RLEnvironment<float[], Integer> {
   @Override
   public BufferedImage render() {
     return CartPolePicture.draw(x, angle);
+  }
+
+  /** For {@code iv4xrl play}. */
+  @Exposed
+  public Map<String, Integer> keys() {
+    return Map.of("left", 0, "right", 1);
   }
 
   @Override

@@ -2,6 +2,7 @@ package eu.iv4xr.rl.environment.grid;
 
 import eu.iv4xr.rl.environment.board.Board;
 import eu.iv4xr.rl.environment.generic.DType;
+import eu.iv4xr.rl.environment.generic.Exposed;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
@@ -109,6 +110,12 @@ public final class GridWorld extends RLEnvironment<GridWorld.Observation, Intege
   @Override
   public String renderText() {
     return board().text();
+  }
+
+  /** For {@code iv4xrl play}. In the picture y grows downwards, so the up arrow lowers it. */
+  @Exposed
+  public Map<String, Integer> keys() {
+    return Map.of("right", 0, "down", 1, "left", 2, "up", 3);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package eu.iv4xr.rl.environment.square;
 
 import eu.iv4xr.rl.environment.board.Board;
+import eu.iv4xr.rl.environment.generic.Exposed;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
 import eu.iv4xr.rl.environment.generic.Snapshot;
 import eu.iv4xr.rl.environment.generic.SystemEnvironment;
@@ -104,6 +105,12 @@ public final class SquareWorldRLEnvironment
   @Override
   public String renderText() {
     return board().text();
+  }
+
+  /** For {@code iv4xrl play}. */
+  @Exposed
+  public Map<String, Integer> keys() {
+    return Map.of("up", 0, "down", 1, "left", 2, "right", 3);
   }
 
   @Override

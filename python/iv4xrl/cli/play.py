@@ -1,0 +1,134 @@
+"""`iv4xrl play`."""
+
+import contextlib
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+from gymnasium import spaces
+
+from iv4xrl.cli._extras import needing
+from iv4xrl.cli._target import Target, with_target
+from iv4xrl.cli.train import MODEL
+from iv4xrl.playing import episode, players
+from iv4xrl.proxies.env import Env
+
+if TYPE_CHECKING:
+    from iv4xrl.playing.window import PlayWindow
+
+_STEPS_WITHOUT_A_LIMIT = 1000
+_KEYBOARD_FPS = 60
+
+
+@click.command("play")
+@with_target
+@click.option(
+    "--policy",
+    default="random",
+    show_default=True,
+    metavar="random|keyboard|MODEL",
+    help="MODEL is the file or the folder that `iv4xrl train` saved.",
+)
+@click.option("--episodes", type=click.IntRange(1), default=3, show_default=True)
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1))
+@click.option(
+    "--video",
+    type=click.Path(dir_okay=False, writable=True, path_type=Path),
+    help="Write this .mp4 or .gif. Only the keyboard then opens a window.",
+)
+@click.option("--text", is_flag=True, help="Play in the terminal, with no window.")
+@click.option("--fps", type=click.IntRange(1, 1000), help="Replaces the environment's rate.")
+@click.option("--sample", is_flag=True, help="Draw MODEL's actions, rather than take the best.")
+def command(
+    target: Target,
+    policy: str,
+    episodes: int,
+    seed: int | None,
+    video: Path | None,
+    text: bool,
+    fps: int | None,
+    sample: bool,
+) -> None:
+    """Show ENV played by chance, from the keyboard or by a trained agent.
+
+    ENV is an id, a class, a source file, a project or an address.
+    """
+    if video and text:
+        raise click.UsageError("give --video or --text, not both")
+    person = policy == "keyboard"
+    model = None if person or policy == "random" else _model_file(policy)
+    with contextlib.ExitStack() as stack:
+        env = stack.enter_context(_open(target, video, text))
+        screens, window = _screens(stack, env, video, fps or env.metadata["render_fps"], person)
+        if person:
+            player = _person(env, window)
+        elif model:
+            with needing("train"):
+                player = players.saved(env, model, seed, sample=sample)
+        else:
+            player = players.chance(env.action_space, seed)
+        limit = None if person or env.max_episode_steps else _STEPS_WITHOUT_A_LIMIT
+        with contextlib.suppress(episode.QuitError):
+            for number in range(1, episodes + 1):
+                outcome = episode.play(env, player, screens, seed=seed, limit=limit, person=person)
+                click.echo(f"Episode {number}: {outcome}")
+                seed = None
+    if video:
+        click.echo(f"Saved {video}")
+
+
+def _model_file(policy: str) -> Path:
+    path = Path(policy, MODEL) if Path(policy).is_dir() else Path(policy)
+    if not path.is_file():
+        raise click.BadParameter(
+            f"there is no file {path}; give random, keyboard or a model", param_hint="--policy"
+        )
+    return path
+
+
+def _open(target: Target, video: Path | None, text: bool) -> Env:
+    """In the best render mode that the environment offers."""
+    with target.open() as probe:
+        offered = probe.metadata["render_modes"]
+    if "rgb_array" in offered and not text:
+        return target.open(render_mode="rgb_array")
+    if video:
+        raise click.ClickException(f"{target.name} draws no pictures; override render() in Java")
+    return target.open(render_mode="ansi" if "ansi" in offered else None)
+
+
+def _screens(
+    stack: contextlib.ExitStack, env: Env, video: Path | None, fps: int, person: bool
+) -> tuple[list[episode.Screen], "PlayWindow | None"]:
+    if env.render_mode != "rgb_array":
+        return [_print], None
+    screens: list[episode.Screen] = []
+    window = None
+    with needing("render"):
+        if video:
+            from iv4xrl.playing.video import Video
+
+            screens.append(stack.enter_context(contextlib.closing(Video(video, fps))).add)
+        if person or not video:
+            from iv4xrl.playing.window import PlayWindow
+
+            window = PlayWindow(env.name, _KEYBOARD_FPS if person else fps)
+            screens.append(stack.enter_context(contextlib.closing(window)).show)
+    return screens, window
+
+
+def _print(frame: Any) -> None:
+    if isinstance(frame, dict):
+        frame = "\n".join(f"{key}: {value}" for key, value in frame.items())
+    click.echo(str(frame))
+
+
+def _person(env: Env, window: "PlayWindow | None") -> episode.Player:
+    keys = players.named_keys(env)
+    player: Any = players.Typist(env.action_space, keys)
+    if window and (keys or isinstance(env.action_space, spaces.Discrete)):
+        from iv4xrl.playing.window import Keyboard
+
+        player = Keyboard(window, env.action_space, keys)
+    click.echo(player.legend)
+    return player  # type: ignore[no-any-return]

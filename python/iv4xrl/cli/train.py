@@ -1,0 +1,91 @@
+"""`iv4xrl train`."""
+
+import contextlib
+import itertools
+import re
+from pathlib import Path
+from typing import Any
+
+import click
+from tqdm import tqdm
+
+from iv4xrl.cli._extras import needing
+from iv4xrl.cli._target import Target, with_target
+
+MODEL, CURVE, EPISODES = "model.zip", "curve.png", "episodes.csv"
+
+
+@click.command("train")
+@with_target
+@click.option("--steps", type=click.IntRange(1), default=100_000, show_default=True)
+@click.option("--num-envs", type=click.IntRange(1), default=16, show_default=True)
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
+@click.option(
+    "--out",
+    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    help="The folder for the results.  [default: a new one under runs/]",
+)
+@click.option(
+    "--gamma", type=click.FloatRange(0, 1), default=0.99, show_default=True, help="The discount."
+)
+@click.option(
+    "--learning-rate",
+    type=click.FloatRange(0, 1, min_open=True),
+    help="It falls to 0 over the run.  [default: 0.001, or 0.0003 with pictures]",
+)
+@click.option(
+    "--entropy",
+    type=click.FloatRange(0, 10),
+    help="The weight of exploration.  [default: 0.01, or 0 for continuous actions]",
+)
+def command(target: Target, steps: int, num_envs: int, out: Path | None, **settings: Any) -> None:
+    """Train an agent on ENV with PPO, and save it with its learning curve.
+
+    ENV is an id, a class, a source file, a project or an address. Ctrl-C stops early and saves.
+    """
+    with needing("train"):
+        from iv4xrl.training import ppo
+        from iv4xrl.training.progress import Progress
+
+    with contextlib.closing(target.open_vec(num_envs)) as envs:
+        agent = ppo.new_agent(envs, **settings)
+        folder = _claim(out, envs.name)
+        title = f"{type(agent.model).__name__} on {envs.name}"
+        bar = tqdm(desc=title, total=steps, unit=" steps", unit_scale=True, mininterval=0.5)
+        progress = Progress(bar)
+        try:
+            with bar:
+                ppo.learn(agent, steps, [progress])
+        finally:
+            # Hours of learning must outlive Ctrl-C, or an exception in Java.
+            if agent.model.num_timesteps:
+                agent.save(folder / MODEL)
+                progress.write_table(folder / EPISODES)
+                progress.draw_curve(folder / CURVE, title)
+                click.echo(progress.summary())
+                click.echo(f"Saved {MODEL}, {CURVE} and {EPISODES} in {folder}")
+    click.echo(f"To watch it, give `iv4xrl play` the same ENV and --policy {folder / MODEL}")
+
+
+def _claim(out: Path | None, name: str) -> Path:
+    """A folder in which no earlier result will be overwritten."""
+    try:
+        if out is None:
+            return _new_folder(re.sub(r"\W", "_", name.rpartition(".")[2]))
+        out.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise click.ClickException(f"cannot make the folder ({error}); change --out") from None
+    for each in (MODEL, CURVE, EPISODES):
+        if (out / each).exists():
+            raise click.ClickException(f"{out / each} exists; remove it, or change --out")
+    return out
+
+
+def _new_folder(stem: str) -> Path:
+    numbers = itertools.count(1)
+    Path("runs").mkdir(exist_ok=True)
+    while True:
+        folder = Path("runs", f"{stem}-{next(numbers)}")
+        with contextlib.suppress(FileExistsError):
+            folder.mkdir()
+            return folder

@@ -1,0 +1,62 @@
+"""A trained policy that takes and gives the environment's own values, and its file."""
+
+import os
+import zipfile
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+from sb3_contrib import MaskablePPO
+from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
+from stable_baselines3 import PPO
+from stable_baselines3.common.save_util import load_from_zip_file
+
+from iv4xrl.errors import BridgeError
+from iv4xrl.training.actions import ActionRows
+from iv4xrl.training.observations import ObservationRows
+
+_SPACES = "iv4xrl_spaces"
+
+
+class Agent:
+    """Its file is Stable-Baselines3's zip, with the environment's spaces as one more attribute."""
+
+    def __init__(
+        self,
+        model: PPO | MaskablePPO,
+        observation_space: spaces.Space[Any],
+        action_space: spaces.Space[Any],
+    ) -> None:
+        self.model = model
+        self.observation_space, self.action_space = observation_space, action_space
+        self.observations = ObservationRows(observation_space)
+        self.actions = ActionRows(action_space)
+
+    def act(
+        self, observation: Any, mask: np.ndarray | None = None, *, deterministic: bool = True
+    ) -> Any:
+        """For one observation. A policy that was trained with masks needs `info["action_mask"]`."""
+        row = self.observations.encode(observation)
+        if not isinstance(self.model, MaskablePPO):
+            outputs, _ = self.model.predict(row, deterministic=deterministic)
+        elif mask is None:
+            raise BridgeError("this policy was trained with action masks, but got none")
+        else:
+            outputs, _ = self.model.predict(row, deterministic=deterministic, action_masks=mask)
+        return self.actions.decode(outputs)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        setattr(self.model, _SPACES, (self.observation_space, self.action_space))
+        with open(path, "wb") as file:
+            self.model.save(file)
+
+    @classmethod
+    def load(cls, path: str | os.PathLike[str]) -> "Agent":
+        """The file holds pickles, which can run code: load only what you trust."""
+        with open(path, "rb") as file:
+            saved = load_from_zip_file(file, device="cpu")[0] if zipfile.is_zipfile(file) else None
+            if not saved or _SPACES not in saved:
+                raise BridgeError(f"{os.fspath(path)} is not a model that `iv4xrl train` saved")
+            masked = issubclass(saved["policy_class"], MaskableActorCriticPolicy)
+            model = MaskablePPO.load(file, device="cpu") if masked else PPO.load(file, device="cpu")
+        return cls(model, *saved[_SPACES])
