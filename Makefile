@@ -58,7 +58,7 @@ clean:
 	rm -rf .venv .venv-full python/iv4xrl/*.jar
 
 $(JAR): $(JAVA_SOURCES)
-	$(MVN) -Dmaven.test.skip --projects java/server --also-make package
+	$(MVN) -Dmaven.test.skip --projects java/server,java/coverage --also-make package
 	touch $@
 
 .venv/ready: PACKAGES := --editable '.[render,multi]' --group test

@@ -5,10 +5,12 @@ from types import ModuleType
 
 from iv4xrl.api import Server, connect, connect_vec, launch, launch_vec
 from iv4xrl.errors import BridgeError, BridgeTimeoutError, JavaError, ServerDiedError
+from iv4xrl.multi import connect_multi, launch_multi
 from iv4xrl.proxies.env import Env
 from iv4xrl.proxies.vector import VectorEnv
 from iv4xrl.registry import register
 from iv4xrl.registry import register_bundled as _register_bundled
+from iv4xrl.traces import record
 
 __all__ = [
     "BridgeError",
@@ -19,9 +21,12 @@ __all__ = [
     "ServerDiedError",
     "VectorEnv",
     "connect",
+    "connect_multi",
     "connect_vec",
     "launch",
+    "launch_multi",
     "launch_vec",
+    "record",
     "register",
 ]
 

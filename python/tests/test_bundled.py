@@ -108,3 +108,17 @@ def test_human_mode_shows_javas_picture_in_a_window(connect):
 def test_an_unknown_render_mode_lists_the_known_ones(connect):
     with pytest.raises(ValueError, match=r"\['human', 'rgb_array'\]"):
         connect("CartPole", render_mode="ansi")
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_cart_pole_follows_gymnasiums_through_a_whole_balanced_episode(connect, seed):
+    ours, theirs = connect("CartPole"), gym.make("CartPole-v1")
+    ours.reset(seed=seed)
+    reference, over = theirs.reset(seed=seed), False
+    while not over:
+        action = int(reference[0] @ [0.1, 0.5, 5, 1] > 0)
+        mine, reference = ours.step(action), theirs.step(action)
+        np.testing.assert_allclose(mine[0], reference[0], rtol=1e-6, atol=1e-7)
+        assert mine[1:] == reference[1:]
+        over = reference[2] or reference[3]
+    assert reference[3]

@@ -74,6 +74,20 @@ def test_python_sends_and_reads_the_vectors_byte_for_byte(closing, name):
     assert [each.hex() for each in server.requests] == [each.hex() for each in requests]
 
 
+def test_a_mask_that_is_a_number_allocates_nothing(closing):
+    transition_with_bad_mask = transition(
+        [None, [], {"k": [1 << 60, [0]]}, []], bytes(24), number=3
+    )
+    replies = [
+        opened(["Discrete", 2, 0]),
+        message(messages.VALUE, number=2),
+        transition_with_bad_mask,
+    ]
+    server = closing(ScriptedServer(replies))
+    with pytest.raises(iv4xrl.BridgeError, match="malformed transition"):
+        iv4xrl.connect_vec(server.address, transport="zmq", timeout=10).reset()
+
+
 def opened(space):
     return message(messages.VALUE, ["x", space, ["Discrete", 2, 0], [], 1, -1, {}, 1000])
 
@@ -85,8 +99,8 @@ def nested(depth):
     return space
 
 
-def transition(tail, columns=bytes(10)):
-    return message(messages.TRANSITION, tail, number=2, columns=columns)
+def transition(tail, columns=bytes(10), number=2):
+    return message(messages.TRANSITION, tail, number=number, columns=columns)
 
 
 @pytest.mark.parametrize(
@@ -101,6 +115,7 @@ def transition(tail, columns=bytes(10)):
         [opened(nested(200))],
         [opened(["Discrete", 2, 0]), transition(None)],
         [opened(["Text", 0, 9, None]), transition(None)],
+        [opened(["OneOf", [["Discrete", 2, 0]]]), transition([None, [[0, None]], {}, []])],
         [opened(["Text", 0, 9, None]), transition([None, [7], {}, []])],
         [
             opened(["Sequence", ["Discrete", 2, 0], False]),

@@ -20,7 +20,7 @@ def from_columns(
 ) -> dict[str, Any]:
     info: dict[str, Any] = {}
     for key, (present, values) in columns.items():
-        mask = np.frombuffer(bytearray(b"\1" * size if present is None else present), bool)
+        mask = np.frombuffer(b"\1" * size if present is None else present, bool).copy()
         if len(values) != size or len(mask) != size:
             raise ValueError(f"the info column {key!r} does not have {size} rows")
         if type(values) is not list:

@@ -61,7 +61,7 @@ class _Leaf(Packed):
         return to_array(value, self.space, self._shape).tobytes()
 
     def unpack(self, data: bytes) -> Any:
-        array = np.ndarray(self._shape, self._dtype, data)
+        array = np.frombuffer(data, self._dtype).reshape(self._shape)
         return array[()] if self._scalar else array.copy()
 
     def pack_all(self, values: Any, stacked: bool) -> list[Any]:
@@ -74,7 +74,7 @@ class _Leaf(Packed):
         count, raw = data
         if not 0 <= count <= max(len(raw), _MOST_EMPTY_ITEMS):
             raise ValueError(f"{len(raw)} bytes cannot hold {count} items")
-        batch = np.ndarray((count, *self._shape), self._dtype, raw).copy()
+        batch = np.frombuffer(raw, self._dtype).reshape(count, *self._shape).copy()
         if stacked:
             return batch
         if self._shape or self._scalar:

@@ -112,6 +112,8 @@ class BatchReader:
             named, self._values, columns, endings = tail
             if named is not None:
                 self.rows = rows = np.frombuffer(named, "<i4").astype(np.int64)
+                if len(rows) > len(self._rewards):
+                    raise ValueError(f"it names {len(rows)} of {len(self._rewards)} instances")
                 info = infos.from_columns(len(rows), columns, endings, self._final)
                 signals = self._rewards[rows], self._terminated[rows], self._truncated[rows]
                 return self._read_rows(), *signals, info

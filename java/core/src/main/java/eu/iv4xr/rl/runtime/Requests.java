@@ -190,6 +190,9 @@ final class Requests {
   }
 
   private static Object render(RLEnvironment<?, ?> environment, RenderMode mode) {
+    if (!environment.renderModes().contains(mode)) {
+      throw new Refusal("the environment renders " + environment.renderModes() + ", not " + mode);
+    }
     return mode == RenderMode.ANSI
         ? environment.renderText()
         : Pictures.toArray(environment.render());

@@ -9,6 +9,12 @@ import org.junit.jupiter.api.Test;
 
 class RequestFuzzerTest {
   @Test
+  void aModeThatTheEnvironmentLacksIsRefused() {
+    byte[] render = HexFormat.of().parseHex("0304000000010000000d00000000000000");
+    assertDoesNotThrow(() -> RequestFuzzer.fuzzerTestOneInput(render));
+  }
+
+  @Test
   void aMutatedRequestIsAnsweredOrRefused() throws IOException {
     NumpyRandom random = new NumpyRandom(0);
     for (byte[] seed : RequestFuzzer.seeds(ProtocolVectorsTest.VECTORS)) {
