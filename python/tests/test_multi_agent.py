@@ -244,3 +244,14 @@ def test_the_self_play_example_beats_a_random_player_nine_games_in_ten():
     example = Path(__file__).parents[2] / "examples" / "self_play.py"
     output = subprocess.run([sys.executable, example], check=True, stdout=subprocess.PIPE).stdout
     assert float(output.split()[-1].rstrip(b"%")) >= 90
+
+
+def test_a_snapshot_of_the_plain_environment_brings_back_who_is_active(address, closing):
+    env = closing(iv4xrl.connect(address, "Knockout"))
+    env.reset(seed=0)
+    saved, moves = env.snapshot(), dict.fromkeys(env.action_space, 2)
+    first = env.step(moves)[0]
+    assert first["status"].tolist() == [1, 1, 3, 1]
+    env.step(moves)
+    env.restore(saved)
+    assert data_equivalence(env.step(moves)[0], first, exact=True)
