@@ -46,7 +46,15 @@ final class Gatekeeper {
         throw e;
       }
       // Only now: with no handler bound, JeroMQ would admit everyone.
+      close(handler);
+    }
+  }
+
+  private static void close(ZMQ.Socket handler) {
+    try {
       handler.close();
+    } catch (zmq.ZError.IOException contextEndedFirst) {
+      // JeroMQ can finish terminating between queueing this close and signalling it.
     }
   }
 }

@@ -88,7 +88,8 @@ public final class CartPole extends RLEnvironment<float[], Integer> {
 
   @Override
   public Step<float[]> step(Integer action) {
-    double force = action == 1 ? FORCE : -FORCE;
+    // Arithmetic, as a branch on a random action is mispredicted half the time.
+    double force = (2 * action - 1) * FORCE;
     double cos = Math.cos(angle);
     double sin = Math.sin(angle);
     double push = (force + POLE_MOMENT * (spin * spin) * sin) / TOTAL_MASS;
