@@ -1,0 +1,82 @@
+"""A ROUTER socket under the environment server's access rules."""
+
+import ipaddress
+import os
+import socket
+
+import zmq
+from zmq.auth.thread import ThreadAuthenticator
+
+from iv4xrl.errors import BridgeError
+from iv4xrl.transports.keys import Keys
+
+_DOMAIN = "iv4xrl"
+_QUEUED_MESSAGES = 4
+"""Bounds what a client that never reads, or never stops writing, can make the server hold."""
+
+
+class _AllowList:
+    """What pyzmq's authenticator asks about each client."""
+
+    def __init__(self, keys: list[bytes]) -> None:
+        self._keys = frozenset(keys)
+
+    def callback(self, domain: str, key: bytes) -> bool:
+        return key in self._keys
+
+
+class Listener:
+    def __init__(
+        self, address: str, keys: str | os.PathLike[str] | None, max_message_bytes: int
+    ) -> None:
+        self._context = zmq.Context()
+        self._authenticator: ThreadAuthenticator | None = None
+        self.socket: zmq.Socket[bytes] = self._context.socket(zmq.ROUTER)
+        self.socket.set(zmq.LINGER, 0)
+        self.socket.set(zmq.MAXMSGSIZE, max_message_bytes)
+        self.socket.set(zmq.TCP_KEEPALIVE, 1)
+        self.socket.set_hwm(_QUEUED_MESSAGES)
+        # A domain also turns away the old ZeroMQ protocols, which any stream of bytes resembles.
+        self.socket.set_string(zmq.ZAP_DOMAIN, _DOMAIN)
+        try:
+            if keys is not None:
+                self._admit_only(Keys(keys))
+            self._bind(address, anywhere=keys is not None)
+        except BaseException:
+            self.close()
+            raise
+        self.address = self.socket.get_string(zmq.LAST_ENDPOINT)
+
+    def _admit_only(self, keys: Keys) -> None:
+        allowed = _AllowList(keys.all("client-key"))
+        self.socket.set(zmq.CURVE_SERVER, 1)
+        self.socket.set(zmq.CURVE_SECRETKEY, keys.one("secret-key"))
+        # On a thread of its own, so that a client hears its refusal while the policy is busy.
+        self._authenticator = ThreadAuthenticator(self._context)
+        self._authenticator.start()
+        self._authenticator.configure_curve_callback(_DOMAIN, allowed)
+
+    def _bind(self, address: str, anywhere: bool) -> None:
+        failure = f"cannot listen on {address}"
+        host, _, port = address.removeprefix("tcp://").rpartition(":")
+        valid_port = port == "*" or (port.isdecimal() and int(port) < 1 << 16)
+        if not (address.startswith("tcp://") and host and valid_port):
+            raise BridgeError(f"{failure}: an address looks like tcp://127.0.0.1:5556")
+        try:
+            # ZeroMQ binds numbers only, and this way it binds the very number that was checked.
+            number = "0.0.0.0" if host == "*" else socket.gethostbyname(host)
+            if not anywhere and not ipaddress.ip_address(number).is_loopback:
+                raise BridgeError(
+                    f"{failure}: other hosts could reach it, so it needs keys. "
+                    'Run `iv4xrl keygen`, and pass keys="keys/server.key"'
+                )
+            self.socket.bind(f"tcp://{number}:{port}")
+        except (OSError, zmq.ZMQError) as error:
+            raise BridgeError(f"{failure}: {error.strerror}") from None
+
+    def close(self) -> None:
+        # In this order: with no authenticator, ZeroMQ would admit every key.
+        self.socket.close()
+        if self._authenticator:
+            self._authenticator.stop()
+        self._context.term()
