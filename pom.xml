@@ -18,6 +18,7 @@
     <module>java/environments</module>
     <module>java/server</module>
     <module>java/coverage</module>
+    <module>java/policy</module>
   </modules>
 
   <properties>

@@ -12,7 +12,7 @@ from tqdm import tqdm
 from iv4xrl.cli._extras import needing
 from iv4xrl.cli._target import Target, with_target
 
-MODEL, CURVE, EPISODES = "model.zip", "curve.png", "episodes.csv"
+MODEL, CURVE, EPISODES, EXPORTED = "model.zip", "curve.png", "episodes.csv", "model.onnx"
 
 
 @click.command("train")
@@ -38,7 +38,10 @@ MODEL, CURVE, EPISODES = "model.zip", "curve.png", "episodes.csv"
     type=click.FloatRange(0, 10),
     help="The weight of exploration.  [default: 0.01, or 0 for continuous actions]",
 )
-def command(target: Target, steps: int, num_envs: int, out: Path | None, **settings: Any) -> None:
+@click.option("--export", "exporting", is_flag=True, help=f"Also write {EXPORTED}, for Java.")
+def command(
+    target: Target, steps: int, num_envs: int, out: Path | None, exporting: bool, **settings: Any
+) -> None:
     """Train an agent on ENV with PPO, and save it with its learning curve.
 
     ENV is an id, a class, a source file, a project or an address. Ctrl-C stops early and saves.
@@ -46,6 +49,9 @@ def command(target: Target, steps: int, num_envs: int, out: Path | None, **setti
     with needing("train"):
         from iv4xrl.training import ppo
         from iv4xrl.training.progress import Progress
+
+        if exporting:
+            from iv4xrl.policies.export import export
 
     with contextlib.closing(target.open_vec(num_envs)) as envs:
         agent = ppo.new_agent(envs, **settings)
@@ -64,6 +70,9 @@ def command(target: Target, steps: int, num_envs: int, out: Path | None, **setti
                 progress.draw_curve(folder / CURVE, title)
                 click.echo(progress.summary())
                 click.echo(f"Saved {MODEL}, {CURVE} and {EPISODES} in {folder}")
+                if exporting:
+                    export(agent, folder / EXPORTED)
+                    click.echo(f"Exported {folder / EXPORTED}")
     click.echo(f"To watch it, give `iv4xrl play` the same ENV and --policy {folder / MODEL}")
 
 
@@ -75,7 +84,7 @@ def _claim(out: Path | None, name: str) -> Path:
         out.mkdir(parents=True, exist_ok=True)
     except OSError as error:
         raise click.ClickException(f"cannot make the folder ({error}); change --out") from None
-    for each in (MODEL, CURVE, EPISODES):
+    for each in (MODEL, CURVE, EPISODES, EXPORTED):
         if (out / each).exists():
             raise click.ClickException(f"{out / each} exists; remove it, or change --out")
     return out

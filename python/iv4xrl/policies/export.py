@@ -1,0 +1,120 @@
+"""Writes a trained model as one ONNX file, which Java's `OnnxPolicy` loads."""
+
+import io
+import os
+import warnings
+from pathlib import Path
+
+import onnx
+import torch
+from sb3_contrib.common.recurrent.policies import RecurrentActorCriticPolicy
+from stable_baselines3.common.base_class import BaseAlgorithm
+from stable_baselines3.common.vec_env import VecNormalize
+
+from iv4xrl.errors import BridgeError
+from iv4xrl.policies import stored, trial
+from iv4xrl.policies.network import takes_masks
+from iv4xrl.policies.pipelines import AgentPipeline, Pipeline, PlainPipeline
+from iv4xrl.training.agent import Agent
+
+
+def export(
+    model: Agent | BaseAlgorithm,
+    path: str | os.PathLike[str],
+    *,
+    normalizer: VecNormalize | None = None,
+    raw_observations: bool = False,
+    channels_first: bool = False,
+) -> None:
+    """Writes the model's deterministic policy, with its spaces and all preprocessing.
+
+    The keywords are for a plain Stable-Baselines3 model; an `Agent` carries all that it needs.
+
+    Args:
+        normalizer: by default, the `VecNormalize` around the model's environment.
+        raw_observations: says that the model's `VecNormalize` changed rewards only.
+        channels_first: says that the environment's pictures have their channels first.
+    """
+    pipeline: Pipeline
+    if isinstance(model, Agent):
+        if normalizer or channels_first:
+            raise BridgeError(
+                "a model from `iv4xrl train` carries its own preprocessing; "
+                "leave out --normalize and --channels-first"
+            )
+        pipeline = AgentPipeline(model)
+    else:
+        normalizer = normalizer or model.get_vec_normalize_env()
+        _require_exportable(model, normalizer is not None or raw_observations)
+        pipeline = PlainPipeline(model.policy, normalizer, channels_first)
+    device = pipeline.policy.device
+    try:
+        data = _serialise(pipeline.cpu().eval())
+        trial.require_faithful(data, pipeline)
+    finally:
+        pipeline.to(device)
+    _replace(Path(path), data)
+
+
+def _require_exportable(model: BaseAlgorithm, normalisation_known: bool) -> None:
+    if isinstance(model.policy, RecurrentActorCriticPolicy):
+        raise BridgeError(
+            "cannot export a recurrent policy: the file has no place for its memory; "
+            "serve it with iv4xrl.serve_policy instead"
+        )
+    # Stable-Baselines3 sets and saves this only under a VecNormalize.
+    if model._last_original_obs is not None and not normalisation_known:
+        raise BridgeError(
+            "the model was trained under VecNormalize, and would act wrongly without its "
+            "statistics. Give the file that VecNormalize.save wrote as --normalize (normalizer=), "
+            "or say --raw-observations (raw_observations=True) if it changed rewards only"
+        )
+
+
+def _serialise(pipeline: Pipeline) -> bytes:
+    inputs = [stored.tensor("observation", leaf.path, leaf.space) for leaf in pipeline.inputs]
+    inputs += [stored.mask_tensor(pipeline.mask_size)] if pipeline.mask_size else []
+    outputs = [stored.tensor("action", leaf.path, leaf.space) for leaf in pipeline.outputs]
+    file = io.BytesIO()
+    # The tracer warns of every check that a distribution makes; the trial finds what matters.
+    with warnings.catch_warnings(), torch.no_grad():
+        warnings.simplefilter("ignore")
+        try:
+            torch.onnx.export(
+                pipeline,
+                trial.samples(pipeline, 2),
+                file,  # type: ignore[arg-type, unused-ignore]
+                input_names=[each.name for each in inputs],
+                output_names=[each.name for each in outputs],
+                dynamic_axes={each.name: {0: stored.BATCH} for each in inputs + outputs},
+                opset_version=stored.OPSET,
+                dynamo=False,
+            )
+        except torch.onnx.OnnxExporterError as error:
+            raise BridgeError(
+                f"ONNX cannot hold this network; serve it with iv4xrl.serve_policy instead. {error}"
+            ) from error
+    proto = onnx.load_from_string(file.getvalue())
+    # The tracer drops an input that the network ignores, and leaves some dimensions unknown.
+    del proto.graph.input[:], proto.graph.output[:]
+    proto.graph.input.extend(inputs)
+    proto.graph.output.extend(outputs)
+    spaces = pipeline.observation_space, pipeline.action_space
+    onnx.helper.set_model_props(proto, stored.metadata(*spaces, takes_masks(pipeline.policy)))
+    proto.doc_string = "An iv4xrl policy from {} to {}".format(*spaces)
+    data: bytes = proto.SerializeToString()
+    return data
+
+
+def _replace(path: Path, data: bytes) -> None:
+    """A program that loads the file meanwhile gets the old policy or the new one."""
+    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            partial.write_bytes(data)
+            partial.replace(path)
+        finally:
+            partial.unlink(missing_ok=True)
+    except OSError as error:
+        raise BridgeError(f"cannot write {path}: {error.strerror}") from None
