@@ -39,7 +39,7 @@ def mean_return(output):
 )
 def test_the_saved_model_answers_a_quiz_in_any_form(run, shows, takes):
     quiz = f"trainees.Quiz --config shows={shows} --config takes={takes}"
-    steps = 4000 if shows == "picture" else 10_000
+    steps = 6000 if shows == "picture" else 10_000
     run(f"train {quiz} --steps {steps}")
     assert mean_return(run(f"play {quiz} --policy runs/Quiz-1 --episodes 30 --seed 1")) == 1
 

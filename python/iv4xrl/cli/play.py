@@ -58,7 +58,8 @@ def command(
     person = policy == "keyboard"
     model = None if person or policy == "random" else _model_file(policy)
     with contextlib.ExitStack() as stack:
-        env = stack.enter_context(_open(target, video, text))
+        env = stack.enter_context(target.open())
+        env.render_mode = _render_mode(env, video, text)
         screens, window = _screens(stack, env, video, fps or env.metadata["render_fps"], person)
         if person:
             player = _person(env, window)
@@ -86,15 +87,13 @@ def _model_file(policy: str) -> Path:
     return path
 
 
-def _open(target: Target, video: Path | None, text: bool) -> Env:
-    """In the best render mode that the environment offers."""
-    with target.open() as probe:
-        offered = probe.metadata["render_modes"]
+def _render_mode(env: Env, video: Path | None, text: bool) -> str | None:
+    offered = env.metadata["render_modes"]
     if "rgb_array" in offered and not text:
-        return target.open(render_mode="rgb_array")
+        return "rgb_array"
     if video:
-        raise click.ClickException(f"{target.name} draws no pictures; override render() in Java")
-    return target.open(render_mode="ansi" if "ansi" in offered else None)
+        raise click.ClickException(f"{env.name} draws no pictures; override render() in Java")
+    return "ansi" if "ansi" in offered else None
 
 
 def _screens(

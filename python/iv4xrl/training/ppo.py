@@ -86,8 +86,9 @@ def new_agent(
     rows = _Rows(envs)
     masked = "action_mask" in envs.reset(seed=seed)[1]
     pictures = any(map(picture_layout, rows.observations.leaves))
+    continuous = isinstance(rows.action_space, spaces.Box)
     if entropy is None:
-        entropy = 0.0 if isinstance(rows.action_space, spaces.Box) else 0.01
+        entropy = 0.0 if continuous else 0.01
     steps_each = max(_LEAST_STEPS_EACH, _ROLLOUT_STEPS // envs.num_envs)
     steps_each -= steps_each % _MINIBATCHES
     algorithm: Any = MaskablePPO if masked else PPO
@@ -104,6 +105,8 @@ def new_agent(
         policy_kwargs={
             "features_extractor_class": Features,
             "features_extractor_kwargs": {"original": envs.single_observation_space},
+            # The default noise is as wide as half the range, and sends many actions to its ends.
+            **({"log_std_init": -0.7} if continuous else {}),
         },
         seed=seed,
         device="auto" if pictures else "cpu",
