@@ -2,6 +2,7 @@
 
 import contextlib
 import statistics
+import sys
 import time
 from collections.abc import Iterator
 from functools import partial
@@ -31,6 +32,31 @@ def eight(contender: Contender) -> Iterator[Loop]:
         for inner in inners:
             inner(30_000)
         yield loops.in_turn(inners)
+
+
+@contextlib.contextmanager
+def crowded(contender: Contender) -> Iterator[Loop]:
+    """With a busy process for each core, which runs only during this contender's turns."""
+    hog = [sys.executable, "-c", "import os\np = os.getppid()\nwhile os.getppid() == p: pass"]
+    hogs = [psutil.Popen(hog) for _ in range(psutil.cpu_count() or 1)]
+
+    def loop(calls: int) -> None:
+        for each in hogs:
+            each.resume()
+        inner(calls)
+        for each in hogs:
+            each.suspend()
+
+    try:
+        for each in hogs:
+            each.suspend()
+        with contender() as inner:
+            inner(20_000)
+            yield loop
+    finally:
+        for each in hogs:
+            each.kill()
+            each.wait()
 
 
 @contextlib.contextmanager
@@ -105,6 +131,10 @@ def cases() -> Iterator[Case | Gauge]:
     bare = "bare pyzmq to JeroMQ"
     zeromq: dict[str, Contender] = {OURS: partial(ours, transport="zmq"), bare: c.bare_zmq}
     yield Case('transport="zmq"', zeromq, {bare: 1 / 1.3}, warm_up_seconds=6)
+    busy = {name: partial(crowded, each) for name, each in three.items()}
+    yield Case("every core busy", busy)
+    busy = {name: partial(crowded, each) for name, each in zeromq.items()}
+    yield Case('every core busy, transport="zmq"', busy, warm_up_seconds=4)
     yield Case("gym.make to first observation", {OURS: our_start, bare: bare_start}, {bare: 1 / 3})
     yield Gauge("resident memory at the start", partial(resident_megabytes, 1), "MB", 100)
     yield Gauge("resident memory, 10⁶ steps on", partial(resident_megabytes, 10**6), "MB", 100)

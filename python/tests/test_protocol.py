@@ -92,10 +92,10 @@ def opened(space):
     return message(messages.VALUE, ["x", space, ["Discrete", 2, 0], [], 1, -1, {}, 1000])
 
 
-def nested(depth):
+def nested(depth, kind="Tuple"):
     space = ["Discrete", 2, 0]
     for _ in range(depth):
-        space = ["Tuple", [space]]
+        space = [kind, [space]] if kind == "Tuple" else [kind, space, True]
     return space
 
 
@@ -113,6 +113,8 @@ def transition(tail, columns=bytes(10), number=2):
         [opened(["Box", "float64", [1 << 20, 1 << 20], bytes(8), bytes(8)])],
         [opened(["Box", "object", [1], bytes(8), bytes(8)])],
         [opened(nested(200))],
+        [opened(nested(40, "Sequence"))],
+        [opened(["Box", "float32", [116, 84, 101, 120], bytes(4), bytes(4)])],
         [opened(["Discrete", 2, 0]), transition(None)],
         [opened(["Text", 0, 9, None]), transition(None)],
         [opened(["OneOf", [["Discrete", 2, 0]]]), transition([None, [[0, None]], {}, []])],

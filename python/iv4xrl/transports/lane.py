@@ -26,9 +26,8 @@ _SERVER_ASLEEP, _CLIENT_ASLEEP, _REQUEST_NUMBER, _REQUEST_CODE = 16, 32, 48, 25
 
 _SPINS = 150
 _YIELD_SECONDS = 200e-6
-_STARVED_SECONDS = 500e-6
-"""A yield that takes this long has lost a whole time slice, which blocking would not have."""
-_LONGEST_BACKOFF = 4096
+# Yielding in vain is charged to an account, as in Java's Patience; in debt, we block at once.
+_WAKE_UP_SECONDS, _ALLOWANCE_SECONDS, _MOST_CREDIT_SECONDS = 20e-6, 2e-6, 10e-3
 
 
 class Lane:
@@ -61,8 +60,7 @@ class Lane:
         self._fence = threading.Lock()
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
         self._spins = (None,) * (_SPINS if cores != 1 else 0)
-        self._backoff = 0
-        self._waits_without_yield = 0
+        self._credit = _MOST_CREDIT_SECONDS
 
     def post(self, kind: int, tail: bytes | None) -> None:
         if tail is not None:
@@ -93,22 +91,16 @@ class Lane:
 
     def _wait_longer(self) -> None:
         words, index, number = self._words, self._reply_number, self._number
-        if self._waits_without_yield:
-            self._waits_without_yield -= 1
+        self._credit = min(self._credit + _ALLOWANCE_SECONDS, _MOST_CREDIT_SECONDS)
+        if self._credit < 0:
             return self._block()
-        now = time.perf_counter()
-        until = now + _YIELD_SECONDS
+        started = time.perf_counter()
         while words[index] != number:
-            if now > until:
-                return self._block()
-            before = now
             os.sched_yield()
-            now = time.perf_counter()
-            if now - before > _STARVED_SECONDS:
-                self._backoff = min(4 * self._backoff + 4, _LONGEST_BACKOFF)
-                self._waits_without_yield = self._backoff
-        if self._backoff:
-            self._backoff -= 1
+            if (waited := time.perf_counter() - started) > _YIELD_SECONDS:
+                self._credit -= min(waited, _MOST_CREDIT_SECONDS)
+                return self._block()
+        self._credit += _WAKE_UP_SECONDS
         return None
 
     def _block(self) -> None:

@@ -10,8 +10,10 @@ from gymnasium.vector.utils import batch_space
 LEAVES = (spaces.Box, spaces.Discrete, spaces.MultiDiscrete, spaces.MultiBinary)
 """The spaces whose values are one array of fixed size."""
 
-_MOST_ELEMENTS = 1 << 28
+_MOST_BYTES = 1 << 27
+_BYTES_A_PART = 1000
 _MOST_DEPTH = 64
+_LONGEST_SAMPLE = 256
 
 
 class UnicodeText(spaces.Text):
@@ -21,6 +23,13 @@ class UnicodeText(spaces.Text):
         printable = "".join(map(chr, range(32, 127)))
         super().__init__(max_length, min_length=min_length, charset=printable)
 
+    def sample(self, mask: Any = None, probability: Any = None) -> str:
+        if mask is None and probability is None:
+            # Up to the maximum, a length is often many thousands, and takes milliseconds.
+            longest = min(self.max_length, self.min_length + _LONGEST_SAMPLE)
+            mask = (int(self.np_random.integers(self.min_length, longest + 1)), None)
+        return super().sample(mask, probability)
+
     def contains(self, x: Any) -> bool:
         return isinstance(x, str) and self.min_length <= len(x) <= self.max_length
 
@@ -29,28 +38,43 @@ class UnicodeText(spaces.Text):
 
 
 def build(description: list[Any]) -> spaces.Space[Any]:
-    if _count_elements(description, 0) > _MOST_ELEMENTS:
-        raise ValueError(f"its arrays have over {_MOST_ELEMENTS} elements")
+    if _weigh(description, 0) > _MOST_BYTES:
+        raise ValueError(f"a value of it would be over {_MOST_BYTES >> 20} MiB")
     return _build(description)
 
 
-def _count_elements(description: Any, depth: int) -> int:
-    """Before any bounds are allocated on the server's word."""
-    if depth > 2 * _MOST_DEPTH:
+def _weigh(description: Any, depth: int) -> int:
+    """Roughly a space's memory, before any is allocated on the server's word."""
+    if depth > _MOST_DEPTH:
         raise ValueError(f"it is nested over {_MOST_DEPTH} deep")
+
+    def parts(descriptions: Any) -> int:
+        return _BYTES_A_PART + sum(_weigh(each, depth + 1) for each in descriptions)
+
+    def array(shape: Any, dtype: Any) -> int:
+        size = math.prod(max(abs(int(length)), 1) for length in shape)
+        return _BYTES_A_PART + size * int(np.dtype(dtype).itemsize)
+
     match description:
-        case ["Box", _, shape, *_] | ["MultiDiscrete" | "MultiBinary", shape, *_]:
-            return math.prod(max(abs(int(length)), 1) for length in shape)
-        case dict():
-            return _count_elements(list(description.values()), depth)
-        case list():
-            return sum(_count_elements(part, depth + 1) for part in description)
-    return 0
+        case ["Box", str(dtype), shape, *_]:
+            return array(shape, dtype)
+        case ["MultiDiscrete" | "MultiBinary", shape, *_]:
+            return array(shape, np.int64)
+        case ["Dict", dict(keyed)]:
+            return parts(keyed.values())
+        case ["Tuple" | "OneOf", several]:
+            return parts(several)
+        case ["Sequence", element, False]:
+            return parts([element])
+        case ["Sequence" | "Graph", *stacked]:
+            # Gymnasium keeps a batched copy of these parts.
+            return 2 * parts(stacked)
+    return _BYTES_A_PART
 
 
 def _build(description: list[Any]) -> spaces.Space[Any]:
     match description:
-        case ["Box", dtype, shape, low, high]:
+        case ["Box", str(dtype), shape, low, high]:
             low, high = (_array(bound, dtype, shape) for bound in (low, high))
             if dtype == "bool":
                 low, high = low.astype(np.uint8), high.astype(np.uint8)

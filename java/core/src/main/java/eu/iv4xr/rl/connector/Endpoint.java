@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import org.zeromq.SocketType;
 import org.zeromq.ZContext;
@@ -47,8 +48,11 @@ public final class Endpoint implements AutoCloseable {
   /** JeroMQ delivers this in a client's name when its connection ends. */
   private static final byte[] DISCONNECTED = {0};
 
-  /** Bounds what a client that never reads, or never stops writing, can make the server hold. */
-  private static final int QUEUED_MESSAGES = 4;
+  /** Bounds what a client that never reads can make the server hold. */
+  private static final int QUEUED_REPLIES = 4;
+
+  /** JeroMQ wakes its I/O thread after every half of this many, so it is not made tiny. */
+  private static final int QUEUED_REQUESTS = 128;
 
   private static final int LINGER_MILLIS = 200;
 
@@ -71,7 +75,8 @@ public final class Endpoint implements AutoCloseable {
       context.setLinger(LINGER_MILLIS);
       router.setMaxMsgSize(maxMessageBytes);
       router.setMsgAllocator(new FrameAllocator(maxMessageBytes));
-      router.setHWM(QUEUED_MESSAGES);
+      router.setSndHWM(QUEUED_REPLIES);
+      router.setRcvHWM(QUEUED_REQUESTS);
       // A domain also turns away the old ZeroMQ protocols, which any stream of bytes resembles.
       router.setZAPDomain("iv4xrl");
       router.setBacklog(1024);
@@ -105,7 +110,13 @@ public final class Endpoint implements AutoCloseable {
   private void listen() {
     try (selector) {
       while (whileOpen(this::deliverAll)) {
-        selector.select(key -> {});
+        // JeroMQ makes the descriptor readable just before it counts the signal. If waking this
+        // thread took the core from the signaller, selecting again would spin for a time slice.
+        if (selector.selectNow(key -> {}) > 0) {
+          LockSupport.parkNanos(1);
+        } else {
+          selector.select(key -> {});
+        }
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);

@@ -14,7 +14,7 @@ public final class ZmqLink implements Link {
   private final Endpoint.Peer peer;
   private final BlockingQueue<Request> inbox = new ArrayBlockingQueue<>(MOST_WAITING);
   private final Semaphore arrivals = new Semaphore(0);
-  private final Patience patience = Patience.yielding();
+  private final Patience patience = Patience.forSocket();
   private volatile boolean gone;
   private ByteBuffer frame;
 

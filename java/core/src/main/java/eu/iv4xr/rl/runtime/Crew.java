@@ -28,7 +28,7 @@ final class Crew implements AutoCloseable {
   private final int size;
   private final String name;
   private final Pace pace;
-  private final Patience patience = Patience.spinning();
+  private final Patience patience = Patience.forMemory();
   private final Queue<Round> rounds = new ConcurrentLinkedQueue<>();
   private final Set<Thread> busy = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean watching = new AtomicBoolean();

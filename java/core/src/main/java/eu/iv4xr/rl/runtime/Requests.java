@@ -162,6 +162,9 @@ final class Requests {
       throw new Refusal(
           "there are " + reset.seeds().size() + " seeds for " + batch.size() + " instances");
     }
+    if (reset.seeds().stream().flatMap(Optional::stream).anyMatch(seed -> seed.signum() < 0)) {
+      throw new Refusal("a seed must not be negative");
+    }
     return reset;
   }
 

@@ -18,7 +18,7 @@ interface Signalling {
   final class Spinning implements Signalling {
     private final LaneFile file;
     private final Doorbell doorbell;
-    private final Patience patience = Patience.spinning();
+    private final Patience patience = Patience.forMemory();
     private final BooleanSupplier arrived;
     private int expected;
 
