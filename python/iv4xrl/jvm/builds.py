@@ -10,7 +10,7 @@ from iv4xrl.errors import BridgeError
 from iv4xrl.jvm import java
 from iv4xrl.jvm.cache import BUILD_SECONDS, Build, cached, class_files
 from iv4xrl.jvm.command import server_command, server_environment
-from iv4xrl.jvm.jar import JAR, MAIN_CLASS
+from iv4xrl.jvm.jar import JAR
 
 _LIST_DEPENDENCIES = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
 _DEPENDENCY_LIST = Path("target", "iv4xrl.classpath")
@@ -102,8 +102,8 @@ def _run_tool(
 ) -> None:
     # It ends before the optimising compiler would pay for itself.
     options = ["-XX:TieredStopAtLevel=1"]
-    command = server_command(classpath, options, list(map(str, arguments)))
-    command[command.index(MAIN_CLASS)] = f"eu.iv4xr.rl.tools.{tool}"
+    main_class = f"eu.iv4xr.rl.tools.{tool}"
+    command = server_command(classpath, options, list(map(str, arguments)), main_class)
     try:
         _run(command, failure)
     except BridgeError:

@@ -1,0 +1,95 @@
+"""`iv4xrl check`."""
+
+import dataclasses
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+
+from iv4xrl.cli import _client_check
+from iv4xrl.cli._target import Target, with_target
+from iv4xrl.jvm import java
+from iv4xrl.jvm.command import server_command, server_environment
+from iv4xrl.jvm.program import resolve
+from iv4xrl.wire import plain
+
+_MAIN_CLASS = "eu.iv4xr.rl.runtime.CheckCommand"
+_DAY = 24 * 3600
+
+
+@click.command("check")
+@with_target
+@click.option(
+    "--seconds",
+    type=click.FloatRange(0, _DAY, min_open=True),
+    default=20.0,
+    show_default=True,
+    help="The most time for a round of checks. A fast environment needs far less.",
+)
+@click.option(
+    "--allow-static",
+    is_flag=True,
+    help="Accept state in static fields, which the server keeps apart for each instance.",
+)
+def command(target: Target, seconds: float, allow_static: bool) -> None:
+    """Play ENV at random, and say what is wrong with it and how fast it is.
+
+    It looks for observations outside the space, rewards that are not finite, exceptions, hangs,
+    seeds that do not reproduce, state that leaks across resets, and instances that affect each
+    other. The exit status is 1 if it finds any.
+    """
+    if target.address:
+        click.echo(
+            "Checking from outside, as the server runs it. To find static fields, and for more "
+            "steps, check the class itself."
+        )
+        report = _client_check.examine(target.open, seconds)
+        click.echo(report.summary())
+    else:
+        program = resolve(target.environment, target.classpath)
+        target = dataclasses.replace(target, name=program.environment, classpath=program.classpath)
+        if not _check_in_java(target, seconds, allow_static):
+            sys.exit(1)
+        report = _client_check.play_at_random(target.open, seconds)
+        if report.findings:
+            click.echo(f"From Python: {report.summary()}")
+    if report.findings:
+        sys.exit(1)
+    speed = report.steps_a_second
+    click.echo(f"Speed: {speed:,.{1 if speed < 100 else 0}f} steps a second from Python.")
+
+
+def _check_in_java(target: Target, seconds: float, allow_static: bool) -> bool:
+    timeout = min(target.timeout, _DAY)
+    request = {
+        "environment": target.name,
+        "config": dict(target.config),
+        "max_episode_steps": target.max_episode_steps,
+        "budget_ms": round(1000 * seconds),
+        "timeout_ms": round(1000 * timeout),
+        "allow_static": allow_static,
+    }
+    with tempfile.TemporaryDirectory() as folder:
+        question, answer = Path(folder, "request"), Path(folder, "report")
+        question.write_bytes(plain.pack(request))
+        files = [str(question), str(answer)]
+        line = server_command(target.classpath, target.jvm_options, files, _MAIN_CLASS)
+        # Two rounds, each of which watches its own calls; this is for a JVM that freezes whole.
+        deadline = 2 * (seconds + 2 * timeout) + 60
+        try:
+            # The environment's own output stays out of the report.
+            status = subprocess.call(
+                line, env=server_environment(), stdin=subprocess.DEVNULL, stdout=2, timeout=deadline
+            )
+        except subprocess.TimeoutExpired:
+            raise click.ClickException(f"the JVM gave no report in {deadline:g} s") from None
+        if not answer.exists():
+            java.require_recent(line[0])
+            raise click.ClickException(
+                f"the JVM ended with status {status} during the check. If it gave no reason "
+                "above, look for System.exit in the environment"
+            )
+        click.echo(answer.read_text("utf-8"))
+    return status == 0
