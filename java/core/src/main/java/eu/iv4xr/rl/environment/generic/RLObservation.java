@@ -1,5 +1,9 @@
 package eu.iv4xr.rl.environment.generic;
 
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.Function;
 
 /**
@@ -25,5 +29,20 @@ public interface RLObservation<W, O> {
         return view.apply(world);
       }
     };
+  }
+
+  /** Several observations of one state as a dict, with its keys sorted. */
+  static <W, V> RLObservation<W, Map<String, V>> dict(
+      Map<String, ? extends RLObservation<W, ? extends V>> parts) {
+    Map<String, RLObservation<W, ? extends V>> sorted = new TreeMap<>(parts);
+    Map<String, RLSpace<? extends V>> spaces = new LinkedHashMap<>();
+    sorted.forEach((key, part) -> spaces.put(key, part.space()));
+    return of(
+        RLSpace.<V>dict(spaces),
+        world -> {
+          Map<String, V> values = new HashMap<>();
+          sorted.forEach((key, part) -> values.put(key, part.observe(world)));
+          return values;
+        });
   }
 }
