@@ -6,6 +6,7 @@ from types import ModuleType
 from iv4xrl.api import Server, connect, connect_vec, launch, launch_vec
 from iv4xrl.errors import BridgeError, BridgeTimeoutError, JavaError, ServerDiedError
 from iv4xrl.multi import connect_multi, launch_multi
+from iv4xrl.policies.server import serve_policy
 from iv4xrl.proxies.env import Env
 from iv4xrl.proxies.vector import VectorEnv
 from iv4xrl.registry import register
@@ -28,6 +29,7 @@ __all__ = [
     "launch_vec",
     "record",
     "register",
+    "serve_policy",
 ]
 
 _register_bundled()

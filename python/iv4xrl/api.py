@@ -12,6 +12,7 @@ from typing import Any, Literal
 from gymnasium.envs.registration import EnvSpec
 from gymnasium.vector import AutoresetMode
 
+from iv4xrl.jvm.coverage import jvm_options as coverage_options
 from iv4xrl.jvm.program import Classpath, PathLike, resolve
 from iv4xrl.proxies.env import Env
 from iv4xrl.proxies.vector import OnCrash, VectorEnv
@@ -27,6 +28,8 @@ def launch(
     classpath: Classpath = (),
     config: Mapping[str, Any] | None = None,
     jvm_options: str | Iterable[str] = (),
+    coverage: str | Iterable[str] = (),
+    coverage_reward: bool = False,
     debug: bool | int = False,
     render_mode: str | None = None,
     max_episode_steps: int | None = None,
@@ -41,13 +44,16 @@ def launch(
         classpath: jars, folders of classes, `.java` files and Maven projects, with wildcards.
         config: the fields of the environment's config record.
         jvm_options: such as `["-Xmx2g"]`.
+        coverage: the classes, such as `"com.acme.*"`, of which info reports `new_coverage`.
+        coverage_reward: makes `new_coverage` the reward.
         debug: makes the JVM wait for a debugger on port 5005, or this port; lifts `timeout`.
         render_mode: "human", "rgb_array" or "ansi", as far as the environment offers them.
         max_episode_steps: replaces the environment's own step limit; -1 lifts it.
         timeout: seconds to wait for any one reply; None waits for ever.
         transport: "auto" takes shared memory ("shm") where it can, and else ZeroMQ ("zmq").
     """
-    server = _launch(environment, classpath, jvm_options, (), debug)
+    measuring = coverage_options(coverage, coverage_reward)
+    server = _launch(environment, classpath, jvm_options, (), debug, measuring)
     timeout = None if debug else timeout
     recipe = Recipe(server, dict(config or {}), max_episode_steps, timeout, transport)
     return _single(recipe, render_mode)
@@ -80,6 +86,8 @@ def launch_vec(
     classpath: Classpath = (),
     config: Mapping[str, Any] | None = None,
     jvm_options: str | Iterable[str] = (),
+    coverage: str | Iterable[str] = (),
+    coverage_reward: bool = False,
     debug: bool | int = False,
     autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
     on_crash: OnCrash = "raise",
@@ -101,7 +109,8 @@ def launch_vec(
     """
     if isolation not in ("auto", "process"):
         raise ValueError(f"isolation is {isolation!r}; use 'auto' or 'process'")
-    server = _launch(environment, classpath, jvm_options, share, debug)
+    measuring = coverage_options(coverage, coverage_reward)
+    server = _launch(environment, classpath, jvm_options, share, debug, measuring)
     timeout = None if debug else timeout
     recipe = Recipe(server, dict(config or {}), max_episode_steps, timeout, transport)
     servers = [server] * (_checked(num_envs) if isolation == "process" else 1)
@@ -185,6 +194,7 @@ def _launch(
     jvm_options: str | Iterable[str],
     share: str | Iterable[str],
     debug: bool | int,
+    measuring: Sequence[str] = (),
 ) -> Launch:
     options = shlex.split(jvm_options) if isinstance(jvm_options, str) else jvm_options
     if debug:
@@ -192,7 +202,7 @@ def _launch(
         agent = f"-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address={address}"
         options = [*options, agent]
     patterns = [share] if isinstance(share, str) else share
-    return Launch(resolve(environment, classpath), tuple(options), tuple(patterns))
+    return Launch(resolve(environment, classpath), (*options, *measuring), tuple(patterns))
 
 
 def _single(recipe: Recipe, render_mode: str | None) -> Env:
