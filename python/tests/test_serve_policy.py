@@ -89,6 +89,11 @@ def test_values_of_every_space_reach_python_and_return_unchanged(serve, client, 
     assert data_equivalence(seen, sent, exact=True)
 
 
+def test_no_reply_is_lost_in_a_long_run_of_quick_calls(serve, client):
+    policy = client(serve(echo).address, seconds=10)
+    assert policy.env.call("countEchoes", 10_000) == 10_000
+
+
 def test_a_mask_arrives_as_a_keyword_only_when_java_passes_one(serve, client):
     policy = client(serve(lambda _, mask=None: 0 if mask is None else mask.argmax()).address)
     assert policy.act(1, [False, False, True, False]) == 2

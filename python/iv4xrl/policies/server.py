@@ -35,6 +35,8 @@ class PolicyServer:
                 except zmq.Again:
                     continue
                 reply = self._answers.to(message)
+                # A ROUTER drops a reply if its queue looks full, and `send` may not look afresh.
+                socket.get(zmq.EVENTS)
                 socket.send(peer, zmq.SNDMORE)
                 socket.send(reply)
         finally:

@@ -29,6 +29,16 @@ public abstract class Actor extends RLEnvironment<Object, Object> {
     mask = flags.length == 0 ? null : flags;
   }
 
+  @Exposed
+  public int countEchoes(int calls) {
+    int echoes = 0;
+    for (int i = 0; i < calls; i++) {
+      Object observation = actionSpace().sample(random());
+      echoes += policy.act(observation).equals(observation) ? 1 : 0;
+    }
+    return echoes;
+  }
+
   @Override
   public Object reset(ResetOptions options) {
     if (policy == null) {
