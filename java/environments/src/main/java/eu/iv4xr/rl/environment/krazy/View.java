@@ -20,7 +20,8 @@ final class View {
   private final byte[] shown;
 
   private int[] colours;
-  private int agent;
+  private int agentRow;
+  private int agentColumn;
 
   View(KrazyConfig config) {
     size = config.gridSquaresPerRow();
@@ -56,47 +57,54 @@ final class View {
 
   /** Shows any game, in any colours. */
   byte[] show(Game game, int[] newColours) {
-    boolean recoloured = !Arrays.equals(colours, newColours);
-    colours = newColours;
-    agent = game.agent();
-    for (int cell = 0; cell < shown.length; cell++) {
-      update(game, cell, recoloured);
+    if (!Arrays.equals(colours, newColours)) {
+      colours = newColours;
+      for (int cell = 0; cell < shown.length; cell++) {
+        painter.paint(cell, shown[cell]);
+      }
     }
-    return observation;
-  }
-
-  /** Shows the game that was shown last, one move on. */
-  byte[] follow(Game game) {
-    int left = agent;
-    agent = game.agent();
-    updateAround(game, left);
-    updateAround(game, agent);
-    return observation;
-  }
-
-  private void updateAround(Game game, int centre) {
     if (!local) {
-      update(game, centre, false);
-      return;
+      for (int at = game.firstDifference(shown, 0);
+          at >= 0;
+          at = game.firstDifference(shown, at + 1)) {
+        update(at, game.shownAt(at));
+      }
     }
-    int lastRow = Math.min(size - 1, centre / size + 1);
-    int lastColumn = Math.min(size - 1, centre % size + 1);
-    for (int row = Math.max(0, centre / size - 1); row <= lastRow; row++) {
-      for (int column = Math.max(0, centre % size - 1); column <= lastColumn; column++) {
-        update(game, row * size + column, false);
+    return follow(game);
+  }
+
+  /** Brings up to date the cells that the agent saw or stood on, and those it does now. */
+  byte[] follow(Game game) {
+    if (local) {
+      updateAround(game, agentRow, agentColumn);
+      updateAround(game, game.row(), game.column());
+    } else {
+      int left = agentRow * size + agentColumn;
+      update(left, game.shownAt(left));
+      update(game.agent(), Tile.AGENT);
+    }
+    agentRow = game.row();
+    agentColumn = game.column();
+    return observation;
+  }
+
+  private void updateAround(Game game, int centreRow, int centreColumn) {
+    int lastRow = Math.min(size - 1, centreRow + 1);
+    int lastColumn = Math.min(size - 1, centreColumn + 1);
+    for (int row = Math.max(0, centreRow - 1); row <= lastRow; row++) {
+      for (int column = Math.max(0, centreColumn - 1); column <= lastColumn; column++) {
+        int away = Math.max(Math.abs(row - game.row()), Math.abs(column - game.column()));
+        int cell = row * size + column;
+        update(cell, away > 1 ? Tile.UNSEEN : game.shownAt(cell));
       }
     }
   }
 
-  private void update(Game game, int cell, boolean evenIfSame) {
-    byte id = local && !besideAgent(cell) ? Tile.UNSEEN : game.shownAt(cell);
-    if (evenIfSame || id != shown[cell]) {
+  private void update(int cell, byte id) {
+    // For bare ids a store costs less than the test, which the processor often guesses wrong.
+    if (observation != shown && id != shown[cell]) {
       painter.paint(cell, id);
-      shown[cell] = id;
     }
-  }
-
-  private boolean besideAgent(int cell) {
-    return Math.abs(cell / size - agent / size) <= 1 && Math.abs(cell % size - agent % size) <= 1;
+    shown[cell] = id;
   }
 }
