@@ -12,6 +12,7 @@ import iv4xrl  # noqa: F401  (registers the environments)
 NUM_ENVS, TRIALS, EPISODES = 64, 4, 6
 CELLS, ACTIONS, AGENT = 100, 4, 3
 NEW_TASK = {"reset_board": True, "reset_dynamics": True}
+Envs = gym.vector.VectorEnv[np.ndarray, np.ndarray, np.ndarray]
 
 
 class Explorer:
@@ -27,7 +28,7 @@ class Explorer:
         self.appeal[np.arange(NUM_ENVS), cells, actions] += change
 
 
-def episode(envs: gym.vector.VectorEnv, agent: Explorer, boards: np.ndarray) -> np.ndarray:
+def episode(envs: Envs, agent: Explorer, boards: np.ndarray) -> np.ndarray:
     """One episode of each instance. Those that end early play on, unheeded, until all have."""
     returns, playing = np.zeros(NUM_ENVS), np.ones(NUM_ENVS, bool)
     while playing.any():
