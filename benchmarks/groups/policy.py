@@ -20,7 +20,7 @@ from gymnasium import spaces
 
 from benchmarks import loops, peers
 from benchmarks.measure import OURS, Case, Loop
-from iv4xrl.policies.server import serve_policy
+from iv4xrl import serve_policy
 
 ROOT = Path(__file__).parents[2]
 PEER = "Stable-Baselines3 `predict`"

@@ -14,8 +14,7 @@ from gymnasium.utils.env_checker import data_equivalence
 
 import actors
 import iv4xrl
-from iv4xrl import BridgeError, JavaError
-from iv4xrl.policies.server import serve_policy
+from iv4xrl import BridgeError, JavaError, serve_policy
 from iv4xrl.transports.keys import add_client
 from iv4xrl.wire import messages, plain
 from iv4xrl.wire.messages import HEADER
@@ -144,7 +143,7 @@ def test_a_late_action_is_never_taken_for_the_next_one(serve, client):
 def test_the_death_of_the_server_is_an_error_and_a_new_server_takes_over(serve, client):
     script = f"""
 import os
-from iv4xrl.policies.server import serve_policy
+from iv4xrl import serve_policy
 serve_policy(lambda _: os._exit(1), {FREE_PORT!r})"""
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as process:
         try:
@@ -162,7 +161,7 @@ serve_policy(lambda _: os._exit(1), {FREE_PORT!r})"""
 def test_ctrl_c_ends_serving_quietly():
     script = f"""
 import signal
-from iv4xrl.policies.server import serve_policy
+from iv4xrl import serve_policy
 signal.signal(signal.SIGINT, signal.default_int_handler)
 serve_policy(print, {FREE_PORT!r})"""
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.PIPE) as process:
