@@ -2,9 +2,10 @@
 
 import dataclasses
 import enum
+import functools
 import os
 import struct
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import msgpack
@@ -43,6 +44,8 @@ def _extension(code: int, data: bytes) -> Any:
     if code != _ARRAY:
         raise ValueError(f"unknown msgpack extension {code}")
     rank = data[1]
+    if rank == 1:
+        return np.frombuffer(data, _DTYPES[data[0]], -1, 6).copy()
     shape = struct.unpack_from(f"<{rank}I", data, 2)
     return np.ndarray(shape, _DTYPES[data[0]], data, 2 + 4 * rank).copy()
 
@@ -52,5 +55,6 @@ def pack(value: Any) -> bytes:
     return packed
 
 
-def unpack(tail: bytes | memoryview) -> Any:
-    return msgpack.unpackb(tail, ext_hook=_extension, strict_map_key=False)
+unpack: Callable[[bytes | memoryview], Any] = functools.partial(
+    msgpack.unpackb, ext_hook=_extension, strict_map_key=False
+)
