@@ -22,6 +22,8 @@ final class Measured<O, A> extends Layer<O, A> {
   private static final String NEW = "new_coverage";
   private static final String LANDMARK = "iv4xrl_landmark";
 
+  private static final Map<String, ?> NOTHING_NEW = added(0, 0);
+
   private final Recorder recorder;
 
   private Measured(RLEnvironment<O, A> inner, Recorder recorder) {
@@ -35,7 +37,7 @@ final class Measured<O, A> extends Layer<O, A> {
   }
 
   private static <T> T recording(Recorder recorder, Supplier<T> call) {
-    Probes.Seat seat = Probes.SEAT.get();
+    Seat seat = Seat.current();
     seat.assign(recorder);
     try {
       return call.get();
@@ -62,16 +64,18 @@ final class Measured<O, A> extends Layer<O, A> {
   @Override
   public Map<String, ?> info() {
     Map<String, ?> own = inner.info();
-    Map<String, ?> added =
-        Harness.exploring()
-            ? Map.of(NEW, recorder.freshCount(), LANDMARK, recorder.landmark())
-            : Map.of(NEW, recorder.freshCount());
+    int count = recorder.freshCount();
+    Map<String, ?> added = count == 0 ? NOTHING_NEW : added(count, recorder.landmark());
     if (own.isEmpty()) {
       return added;
     }
     Map<String, Object> both = new LinkedHashMap<>(own);
     both.putAll(added);
     return both;
+  }
+
+  private static Map<String, ?> added(int count, long landmark) {
+    return Harness.exploring() ? Map.of(NEW, count, LANDMARK, landmark) : Map.of(NEW, count);
   }
 
   @Override

@@ -1,42 +1,70 @@
 package eu.iv4xr.rl.coverage;
 
 import eu.iv4xr.rl.environment.generic.Snapshot;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 
 /** The probes of one instance, over one episode. */
 final class Recorder {
-  /**
-   * @param live what the class's code writes to; a running method holds on to it
-   * @param counted the part of {@code live} that {@link #collect} has seen
-   */
-  private record Part(MeasuredClass measured, boolean[] live, boolean[] counted) {}
+  /** One class's probes. */
+  private static final class Part {
+    final MeasuredClass measured;
 
-  private volatile boolean[][] byClass = new boolean[0][];
-  private volatile Part[] parts = new Part[0];
+    /** What the class's code writes to. A running method holds on to it. */
+    final boolean[] live;
 
-  /** What the latest {@link #collect} found: a part's index in the high half, and a probe. */
-  private long[] fresh = new long[16];
+    /** The part of {@code live} that {@link #collect} has seen. */
+    final boolean[] counted;
 
-  private int freshCount;
-  private long landmark;
+    /** The list of parts that the current call has entered. */
+    Part next;
 
-  boolean[] probes(int index) {
-    boolean[][] known = byClass;
-    boolean[] probes = index < known.length ? known[index] : null;
-    return probes == null ? add(index) : probes;
+    boolean entered;
+
+    Part(MeasuredClass measured) {
+      this.measured = measured;
+      live = new boolean[measured.total.length];
+      counted = new boolean[live.length];
+    }
   }
 
-  private synchronized boolean[] add(int index) {
-    boolean[][] known = index < byClass.length ? byClass : Arrays.copyOf(byClass, 2 * index + 1);
+  private record Probe(MeasuredClass measured, int number) {}
+
+  private final List<Part> parts = new CopyOnWriteArrayList<>();
+  private final List<Probe> fresh = new ArrayList<>();
+  private volatile Part[] byClass = new Part[0];
+  private Part entered;
+
+  /** Once a thread of the instance's own has run, any class may have, so all are looked at. */
+  private volatile boolean threaded;
+
+  private int freshCount;
+  private int latestDiscovery;
+  private long landmark;
+
+  /**
+   * @param calling whether this is the thread that called the instance, and not one of its own
+   */
+  boolean[] probes(int index, boolean calling) {
+    Part[] known = byClass;
+    Part part = index < known.length && known[index] != null ? known[index] : add(index);
+    if (calling && !part.entered) {
+      part.entered = true;
+      part.next = entered;
+      entered = part;
+    } else if (!calling && !threaded) {
+      threaded = true;
+    }
+    return part.live;
+  }
+
+  private synchronized Part add(int index) {
+    Part[] known = index < byClass.length ? byClass : Arrays.copyOf(byClass, 2 * index + 1);
     if (known[index] == null) {
-      MeasuredClass measured = Probes.CLASSES.get(index);
-      known[index] = new boolean[measured.total.length];
-      Part[] more = Arrays.copyOf(parts, parts.length + 1);
-      more[parts.length] = new Part(measured, known[index], new boolean[measured.total.length]);
-      parts = more;
+      known[index] = new Part(Probes.CLASSES.get(index));
+      parts.add(known[index]);
       byClass = known;
     }
     return known[index];
@@ -44,23 +72,30 @@ final class Recorder {
 
   /** Finds the probes that were reached since the last call, and not before in this episode. */
   void collect() {
-    freshCount = 0;
-    landmark = 0;
-    int latest = 0;
-    Part[] all = parts;
-    for (int i = 0; i < all.length; i++) {
-      Part part = all[i];
-      for (int probe = nextFresh(part, 0); probe >= 0; probe = nextFresh(part, probe + 1)) {
-        part.counted[probe] = true;
-        if (freshCount == fresh.length) {
-          fresh = Arrays.copyOf(fresh, 2 * freshCount);
-        }
-        fresh[freshCount++] = (long) i << Integer.SIZE | probe;
-        int discovered = part.measured.reach(probe);
-        if (discovered > latest) {
-          latest = discovered;
-          landmark = part.measured.id + probe;
-        }
+    if (freshCount > 0) {
+      fresh.clear();
+      freshCount = 0;
+      latestDiscovery = 0;
+      landmark = 0;
+    }
+    for (; entered != null; entered = entered.next) {
+      entered.entered = false;
+      collect(entered);
+    }
+    if (threaded) {
+      parts.forEach(this::collect);
+    }
+  }
+
+  private void collect(Part part) {
+    for (int probe = nextFresh(part, 0); probe >= 0; probe = nextFresh(part, probe + 1)) {
+      part.counted[probe] = true;
+      fresh.add(new Probe(part.measured, probe));
+      freshCount++;
+      int discovery = part.measured.reach(probe);
+      if (discovery > latestDiscovery) {
+        latestDiscovery = discovery;
+        landmark = part.measured.id + probe;
       }
     }
   }
@@ -81,11 +116,7 @@ final class Recorder {
   }
 
   List<String> freshPlaces() {
-    Set<String> places = new LinkedHashSet<>();
-    for (int i = 0; i < freshCount; i++) {
-      places.add(parts[(int) (fresh[i] >> Integer.SIZE)].measured.place((int) fresh[i]));
-    }
-    return List.copyOf(places);
+    return fresh.stream().map(probe -> probe.measured.place(probe.number)).distinct().toList();
   }
 
   /** Starts an episode. What the instance's threads did since its last step still counts in all. */
@@ -98,12 +129,12 @@ final class Recorder {
   }
 
   Snapshot snapshot() {
-    List<boolean[]> saved = Arrays.stream(parts).map(part -> part.counted.clone()).toList();
+    List<boolean[]> saved = parts.stream().map(part -> part.counted.clone()).toList();
     return () -> {
       clear();
       for (int i = 0; i < saved.size(); i++) {
-        System.arraycopy(saved.get(i), 0, parts[i].live, 0, saved.get(i).length);
-        System.arraycopy(saved.get(i), 0, parts[i].counted, 0, saved.get(i).length);
+        System.arraycopy(saved.get(i), 0, parts.get(i).live, 0, saved.get(i).length);
+        System.arraycopy(saved.get(i), 0, parts.get(i).counted, 0, saved.get(i).length);
       }
     };
   }
