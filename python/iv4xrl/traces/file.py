@@ -7,6 +7,8 @@ import zlib
 from collections.abc import Iterator
 from typing import IO, Any, NamedTuple
 
+import msgpack
+
 from iv4xrl.errors import BridgeError
 from iv4xrl.jvm.program import PathLike
 from iv4xrl.traces import values
@@ -45,14 +47,22 @@ class Writer:
     """Hands each record to the operating system at once, so a killed process loses none."""
 
     def __init__(self, path: PathLike, header: Header) -> None:
-        self._file = open(path, "wb")  # noqa: SIM115
+        self._file = open(path, "wb", buffering=0)  # noqa: SIM115
+        self._pack_step = msgpack.Packer().pack
         self._file.write(_SIGNATURE + bytes([FORMAT]))
         self.write(dataclasses.asdict(header))
 
     def write(self, record: Any) -> None:
-        data = plain.pack(record)
-        self._file.write(_FRAME.pack(len(data), zlib.crc32(data)) + data)
-        self._file.flush()
+        self._append(plain.pack(record))
+
+    def write_step(self, action: Any, outcome: list[Any]) -> None:
+        """As `write`, without making a packer each time."""
+        self._append(self._pack_step(("step", (action,), outcome)))
+
+    def _append(self, body: bytes) -> None:
+        data = _FRAME.pack(len(body), zlib.crc32(body)) + body
+        while data:
+            data = data[self._file.write(data) :]
 
     def close(self) -> None:
         if not self._file.closed:

@@ -102,14 +102,14 @@ class Recording:
         except BaseException as error:
             self._note_error("step", lambda: [self._stored(action)], error)
             raise
-        self._writer.write(["step", [self._stored(action)], values.outcome(result)])
+        self._writer.write_step(self._stored(action), values.outcome(result))
         return result
 
     async def _step_async(self, action: Any) -> Any:
         self._require_seeded()
         with self._noting_errors("step", lambda: [self._stored(action)]):
             result = await self._real["step_async"](action)
-        self._writer.write(["step", [self._stored(action)], values.outcome(result)])
+        self._writer.write_step(self._stored(action), values.outcome(result))
         return result
 
     def _reset_arguments(self, seed: Any, options: dict[str, Any]) -> list[Any]:

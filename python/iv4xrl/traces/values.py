@@ -1,6 +1,7 @@
 """Actions, outcomes and errors in the forms that a trace stores. None of them needs the space."""
 
 import re
+import struct
 import zlib
 from collections.abc import Mapping
 from typing import Any
@@ -13,6 +14,8 @@ FAILURES = (JavaError, ServerDiedError, BridgeTimeoutError)
 """The errors after which something has changed. Any other refuses a call, which leaves no event."""
 
 _DTYPE = re.compile(r"\|[biu]1|<[iuf][248]")
+_REWARD = struct.Struct("<d")
+_NUMERIC = (np.ndarray, np.generic)
 
 
 def encode(action: Any) -> Any:
@@ -44,7 +47,7 @@ def decode(stored: Any) -> Any:
 
 
 def digest(observation: Any, crc: int = 0) -> int:
-    if isinstance(observation, np.ndarray | np.generic):
+    if isinstance(observation, _NUMERIC):
         return zlib.crc32(observation.tobytes(), crc)
     if isinstance(observation, str):
         return zlib.crc32(observation.encode() + b"\xff", crc)
@@ -59,7 +62,7 @@ def outcome(result: tuple[Any, ...]) -> list[Any]:
         return [digest(result[0])]
     observation, reward, terminated, truncated = result[:4]
     if type(reward) is float:
-        reward, terminated, truncated = map(np.array, (reward, terminated, truncated))
+        return [digest(observation), _REWARD.pack(reward), bytes([terminated]), bytes([truncated])]
     return [digest(observation), reward.tobytes(), terminated.tobytes(), truncated.tobytes()]
 
 
