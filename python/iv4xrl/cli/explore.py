@@ -1,0 +1,114 @@
+"""`iv4xrl explore`."""
+
+import re
+import sys
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+from iv4xrl.cli._extras import needing
+from iv4xrl.cli._target import Target, with_target
+from iv4xrl.errors import BridgeError
+from iv4xrl.exploring import Exploration, explore
+
+_FOUND, _TROUBLE = 1, 2
+_POSITIVE = click.FloatRange(0, min_open=True)
+
+
+@click.command("explore", context_settings={"show_default": True})
+@with_target
+@click.option("--seconds", type=_POSITIVE, default=60.0, help="How long to search.")
+@click.option(
+    "--policy",
+    default="guided",
+    metavar="guided|random|MODEL",
+    help="MODEL is the file or the folder that `iv4xrl train` saved.",
+)
+@click.option(
+    "--coverage",
+    multiple=True,
+    metavar="PATTERN",
+    help="The system's classes, such as 'com.acme.*'; by default the whole class path.",
+)
+@click.option("--no-coverage", is_flag=True, help="Measure none, with a policy that needs none.")
+@click.option(
+    "--sources",
+    multiple=True,
+    type=click.Path(exists=True, file_okay=False),
+    help="A source folder, for JaCoCo's report.",
+)
+@click.option("--out", type=click.Path(path_type=Path), help="A new folder; by default in runs/.")
+@click.option("--num-envs", type=click.IntRange(1), help="256, or 16 if classes must be copied.")
+@click.option("--share", multiple=True, metavar="PATTERN", help="Classes that need no copies.")
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0)
+@click.option("--depth", type=click.IntRange(1, 100_000), default=1000, help="Steps an episode.")
+@click.option("--hang-seconds", type=_POSITIVE, default=5.0, help="A longer step is a hang.")
+@click.option("--shrink-seconds", type=_POSITIVE, default=10.0, help="For each finding.")
+@click.option("--max-findings", type=click.IntRange(1), help="Stop early at so many.")
+def command(
+    target: Target,
+    policy: str,
+    coverage: tuple[str, ...],
+    no_coverage: bool,
+    out: Path | None,
+    **settings: Any,
+) -> None:
+    """Search ENV for faults, and write a trace and a JUnit test of each, and a report.
+
+    Ctrl-C ends the search early. The exit status is 1 after a finding, and else 2 after a fault
+    of the wrapper or the bridge.
+    """
+    if target.address:
+        raise click.UsageError("explore starts and ends JVMs; name the class, not an address")
+    if coverage and no_coverage:
+        raise click.UsageError("give --coverage or --no-coverage, not both")
+    folder = out or Path("runs", time.strftime("explore-%Y%m%d-%H%M%S"))
+    try:
+        result = explore(
+            target.environment,
+            folder,
+            policy=_policy(target, policy, settings["seed"]),
+            coverage=() if no_coverage else coverage or None,
+            progress=True,
+            classpath=target.classpath,
+            config=dict(target.config),
+            jvm_options=target.jvm_options,
+            max_episode_steps=target.max_episode_steps,
+            timeout=target.timeout,
+            **settings,
+        )
+    except (BridgeError, ValueError, OSError) as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(_TROUBLE)
+    _summarise(result, folder)
+    sys.exit(_FOUND if result.findings else _TROUBLE if result.wrapper_faults else 0)
+
+
+def _policy(target: Target, name: str, seed: int) -> Any:
+    if name in ("guided", "random"):
+        return name
+    if not Path(name).exists():
+        raise ValueError(f"there is no file {name}; --policy is guided, random or a model")
+    from iv4xrl.cli.train import MODEL
+    from iv4xrl.playing import players
+
+    model = Path(name, MODEL) if Path(name).is_dir() else Path(name)
+    with target.open() as env, needing("train"):
+        return players.saved(env, model, seed, sample=True)
+
+
+def _summarise(result: Exploration, folder: Path) -> None:
+    for number, finding in enumerate(result.findings + result.wrapper_faults, 1):
+        labels = ["flaky"] * finding.flaky + ["the wrapper's fault"] * (not finding.fault.in_system)
+        labels.append(f"{len(finding.episode.actions)} steps")
+        # The system's text must not steer the terminal.
+        title = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", finding.fault.title)
+        click.echo(f"{number}. {title} ({', '.join(labels)})\n   {folder / finding.test}")
+    count = len(result.findings)
+    summary = f"{count or 'No'} finding{'s' * (count != 1)} in {result.steps:,} steps"
+    if result.coverage:
+        _, branches = result.coverage[-1]
+        summary += f", which covered {branches.covered} of {branches.total} branches"
+    click.echo(f"{summary}. Report: {folder / 'index.html'}")
