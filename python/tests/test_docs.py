@@ -21,11 +21,12 @@ def blocks(page, language):
 
 
 @pytest.fixture(scope="module")
-def libraries():
-    """The jar, and what a page's Java may use besides: JUnit, and the optional modules."""
-    command = ["mvn", "--batch-mode", "--quiet", "-Dmaven.test.skip", "package"]
-    subprocess.run([*command, "dependency:copy-dependencies"], cwd=ROOT, check=True)
-    return [JAR, *ROOT.glob("java/*/target/*.jar"), *ROOT.glob("java/*/target/dependency/*.jar")]
+def libraries(tmp_path_factory):
+    """The jar, and JUnit."""
+    folder = tmp_path_factory.mktemp("libraries")
+    goal = ["--non-recursive", "dependency:copy-dependencies", f"-DoutputDirectory={folder}"]
+    subprocess.run(["mvn", "--batch-mode", "--quiet", *goal], cwd=ROOT, check=True)
+    return [JAR, *folder.glob("*.jar")]
 
 
 @pytest.mark.slow
