@@ -35,6 +35,8 @@ class ProtocolVectorsTest {
         if (line.startsWith("=")) {
           client = context.createSocket(SocketType.DEALER);
           client.setReceiveTimeOut(20_000);
+          // JeroMQ now and then never reads a connection that it has made; this makes it retry.
+          client.setHandshakeIvl(1000);
           client.connect(server.address());
           conversations++;
         } else if (line.startsWith(">")) {
