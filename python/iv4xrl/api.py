@@ -5,7 +5,6 @@ import numbers
 import os
 import re
 import shlex
-import weakref
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal
 
@@ -161,7 +160,6 @@ class Server:
         launched = _launch(environment, classpath, jvm_options, share, debug=False)
         self._timeout = timeout
         self._jvm = SharedJvm(launched, Recipe(launched, timeout=timeout).seconds)
-        self._finalizer = weakref.finalize(self._jvm, self._jvm.close)
 
     def connect(
         self,
@@ -175,7 +173,7 @@ class Server:
         return Env(recipe, render_mode)
 
     def close(self) -> None:
-        self._finalizer()
+        self._jvm.close()
 
     def __enter__(self) -> "Server":
         return self
@@ -196,13 +194,18 @@ def _launch(
     debug: bool | int,
     measuring: Sequence[str] = (),
 ) -> Launch:
-    options = shlex.split(jvm_options) if isinstance(jvm_options, str) else jvm_options
+    options = _split(jvm_options) if isinstance(jvm_options, str) else jvm_options
     if debug:
         address = f"127.0.0.1:{_DEBUG_PORT if debug is True else int(debug)}"
         agent = f"-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address={address}"
         options = [*options, agent]
     patterns = [share] if isinstance(share, str) else share
     return Launch(resolve(environment, classpath), (*options, *measuring), tuple(patterns))
+
+
+def _split(options: str) -> list[str]:
+    """As a shell would, but the backslashes of a Windows path stay."""
+    return shlex.split(options.replace("\\", "\\\\") if os.name == "nt" else options)
 
 
 def _single(recipe: Recipe, render_mode: str | None) -> Env:

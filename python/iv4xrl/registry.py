@@ -42,16 +42,18 @@ def register_bundled() -> None:
 
 def make(**keywords: Any) -> gym.Env[Any, Any]:
     # gym.make keeps max_episode_steps for its own wrapper, which cannot lengthen Java's limit.
-    frame = inspect.currentframe()
+    frame, limit = inspect.currentframe(), None
     if frame and frame.f_back and frame.f_back.f_code is gym.make.__code__:
         caller = frame.f_back.f_locals
         limit = caller["max_episode_steps"] or caller["env_spec"].max_episode_steps
         keywords["max_episode_steps"] = limit or keywords.get("max_episode_steps")
     mode = keywords.get("render_mode")
-    if isinstance(mode, str) and mode.endswith("_list"):
-        keywords["render_mode"] = mode.removesuffix("_list")
-        return gym.wrappers.RenderCollection(launch(**_sort(keywords, launch)))
-    return launch(**_sort(keywords, launch))
+    collected = isinstance(mode, str) and mode.endswith("_list")
+    if collected:
+        keywords["render_mode"] = str(mode).removesuffix("_list")
+    env = launch(**_sort(keywords, launch))
+    env.wrapped_in_time_limit = limit not in (None, -1)
+    return gym.wrappers.RenderCollection(env) if collected else env
 
 
 def make_vec(**keywords: Any) -> VectorEnv:

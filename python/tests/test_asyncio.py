@@ -1,7 +1,7 @@
 import asyncio
 
 import pytest
-from gymnasium.error import InvalidAction, ResetNeeded
+from gymnasium.error import ClosedEnvironmentError, InvalidAction, ResetNeeded
 
 import iv4xrl
 from equality import assert_same
@@ -64,3 +64,31 @@ def test_deaths_and_timeouts_reach_the_awaiting_task(launch, transport):
                 await env.step_async(order)
 
     asyncio.run(play())
+
+
+def test_closing_ends_a_step_that_is_awaited(connect, route):
+    env = connect("Puppet", transport=route, config={"nap_millis": 300})
+
+    async def play():
+        await env.reset_async()
+        step = asyncio.create_task(env.step_async(Order.NAP))
+        await asyncio.sleep(0)
+        env.close()
+        with pytest.raises(ClosedEnvironmentError):
+            await step
+
+    asyncio.run(play())
+
+
+def test_cancelled_resets_do_not_count_as_one(connect, route):
+    env = connect("Puppet", transport=route, config={"nap_millis": 300})
+
+    async def play():
+        await env.reset_async()
+        for call in (env.step_async(Order.NAP), env.reset_async()):
+            with pytest.raises(asyncio.TimeoutError):
+                await asyncio.wait_for(call, 0.02)
+
+    asyncio.run(play())
+    with pytest.raises(ResetNeeded):
+        env.step(0)

@@ -2,6 +2,7 @@
 
 import copy
 import pickle
+import time
 
 import numpy as np
 import pytest
@@ -193,3 +194,12 @@ def test_only_exposed_methods_can_be_called(connect):
             iv4xrl.BridgeError, match=r"Exposed: everything\(\), setLevel\(double\)"
         ):
             env.call(name, *arguments)
+
+
+def test_interrupts_between_and_during_steps_do_no_harm(puppet):
+    env = puppet()
+    env.reset()
+    env.env.call("pester", 1000)
+    for count in range(1, 300):
+        time.sleep(0.001 * (count % 3))
+        assert env.step() == count

@@ -80,6 +80,11 @@ def test_bytes_that_are_no_request_harm_nobody(small, closing, data):
 def test_frames_that_are_declared_and_never_sent_cannot_fill_the_heap(small, closing):
     for _ in range(40):
         closing(raw(small)).sendall(LONG_FRAME + struct.pack(">q", 15 << 20))
+    with iv4xrl.connect(
+        small.address, "Mirror", config={"space": ["Text", 0, 10**6, None]}, transport="zmq"
+    ) as env:
+        env.reset()
+        assert len(env.step("x" * 10**6)[0]) == 10**6
 
 
 def test_a_client_that_never_reads_cannot_fill_the_heap(small, closing):

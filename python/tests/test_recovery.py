@@ -78,3 +78,28 @@ def test_repeated_crashes_end_in_an_error_and_reset_still_works(start):
     with pytest.raises(iv4xrl.ServerDiedError, match=r"giving up after 3 restarts.*status 7"):
         crash(envs)
     assert counts(envs.reset()[0]) == [0, 0]
+
+
+def kill(envs):
+    os.kill(envs.server_pid, signal.SIGKILL)
+    eventually(lambda: is_gone(envs.server_pid))
+
+
+def test_an_episode_that_had_just_ended_is_not_ended_again(launch):
+    envs = launch("Puppet", num_envs=2, on_crash="truncate")
+    envs.reset()
+    envs.step([Order.END, 0])
+    kill(envs)
+    observations, _, _, truncated, _ = envs.step([0, 0])
+    assert (counts(observations), truncated.tolist()) == ([0, 1], [False, True])
+    assert counts(envs.step([0, 0])[0]) == [1, 0]
+
+
+def test_a_crash_in_a_partial_reset_starts_no_other_episode_in_silence(launch):
+    envs = launch("Puppet", num_envs=2, on_crash="truncate", autoreset_mode="Disabled")
+    envs.reset()
+    envs.step([Order.END, 0])
+    kill(envs)
+    assert counts(envs.reset(options={"reset_mask": np.array([True, False])})[0]) == [0, 1]
+    observations, _, _, truncated, _ = envs.step([0, 0])
+    assert (counts(observations), truncated.tolist()) == ([0, 1], [True, True])

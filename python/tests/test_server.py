@@ -199,3 +199,20 @@ def test_the_command_line_lists_and_serves(fixtures):
             assert (taken.returncode, "it is in use" in taken.stderr) == (2, True)
         finally:
             server.terminate()
+
+
+def test_a_vector_whose_steps_block_is_closed_when_its_client_leaves(puppets, transport):
+    server = puppets()
+    config = {"nap_millis": 600_000, "close_marker": "mid-step"}
+    envs = iv4xrl.connect_vec(
+        server.address, num_envs=4, config=config, transport=transport, timeout=3
+    )
+    envs.reset()
+    with pytest.raises(iv4xrl.BridgeTimeoutError):
+        envs.step([Order.NAP] * 4)
+    eventually(lambda: server.output.count("closed mid-step") == 4)
+
+
+def test_a_dropped_shared_jvm_ends():
+    pid = iv4xrl.Server("CartPole").connect().server_pid
+    assert not psutil.pid_exists(pid)

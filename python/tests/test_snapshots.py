@@ -1,5 +1,6 @@
 import pickle
 
+import gymnasium as gym
 import pytest
 from gymnasium.error import ResetNeeded
 
@@ -81,3 +82,12 @@ def test_dropped_snapshots_are_freed_and_kept_ones_are_limited(closing):
     with pytest.raises(iv4xrl.BridgeError, match=r"at most 3 live snapshots.*--max-snapshots"):
         env.snapshot()
     env.restore(kept[0])
+
+
+def test_restoring_also_rewinds_the_step_limit_of_gym_make(closing):
+    env = closing(gym.make("iv4xrl/CartPole-v1", max_episode_steps=3))
+    env.reset(seed=0)
+    start = env.unwrapped.snapshot()
+    for _ in range(2):
+        assert [env.step(action)[3] for action in (0, 1, 0)] == [False, False, True]
+        env.unwrapped.restore(start)

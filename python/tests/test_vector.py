@@ -11,6 +11,7 @@ from gymnasium.vector import AutoresetMode, SyncVectorEnv
 
 import iv4xrl
 from equality import assert_same
+from iv4xrl.wire import infos
 from puppets import Order
 
 SIZE = 5
@@ -100,7 +101,11 @@ def test_it_renders_each_instance(connect, mode):
 
 @pytest.mark.parametrize("servers", [1, 3])
 def test_errors_name_their_instance_and_a_bad_action_steps_nothing(server, closing, servers):
-    envs = closing(iv4xrl.connect_vec([server.address] * servers, "Puppet", num_envs=6))
+    envs = closing(
+        iv4xrl.connect_vec(
+            [server.address] * servers, "Puppet", num_envs=6, autoreset_mode="Disabled"
+        )
+    )
     envs.reset()
     with pytest.raises(InvalidAction, match="instance 5: 99 is not"):
         envs.step([0, 0, 0, 0, 0, 99])
@@ -110,6 +115,29 @@ def test_errors_name_their_instance_and_a_bad_action_steps_nothing(server, closi
         envs.step([0] * 6)
     observations, _ = envs.reset(options={"reset_mask": np.arange(6) == 4})
     assert observations["z"].ravel().tolist() == [1, 1, 1, 1, 0, 1]
+
+
+def test_an_ending_that_an_exception_hid_cannot_pass_unseen(connect):
+    envs = connect("Puppet", num_envs=2)
+    envs.reset()
+    with pytest.raises(iv4xrl.JavaError):
+        envs.step([Order.END, Order.THROW])
+    with pytest.raises(ResetNeeded, match="reset all"):
+        envs.reset(options={"reset_mask": np.array([False, True])})
+
+
+def test_info_of_mixed_types_loses_nothing():
+    columns = {"mixed": [None, [1, 2.5]], "nullable": [None, [1, None]], "big": [None, [1, 2**70]]}
+    info = infos.from_columns(2, columns, [], None)
+    assert [info[key].tolist() for key in columns] == [[1, 2.5], [1, None], [1, 2**70]]
+
+
+def test_one_instances_interrupt_does_not_reach_the_next(connect):
+    envs = connect("Puppet", num_envs=2)
+    envs.reset()
+    for _ in range(100):
+        envs.step([Order.INTERRUPT, Order.COUNT])
+    assert not any(state["interrupted"] for state in envs.state()[1:])
 
 
 def test_a_partial_reset_cannot_make_up_observations(connect):
@@ -186,10 +214,11 @@ class TestSendAndRecv:
         with pytest.raises(ValueError, match="when 0 have been sent"):
             envs.recv()
 
-    def test_an_exception_loses_no_other_instances_step(self, make):
+    @pytest.mark.parametrize("order", [Order.THROW, Order.BAD_INFO])
+    def test_an_exception_loses_no_other_instances_step(self, make, order):
         envs = make("Puppet", num_envs=4)
         envs.reset()
-        envs.send([0, 0, 0, Order.THROW])
+        envs.send([0, 0, 0, order])
         with pytest.raises(iv4xrl.JavaError, match="instance 3"):
             envs.recv()
         observations, *_, ids = envs.recv()

@@ -67,7 +67,7 @@ print(env.step())
 @pytest.mark.parametrize("route", ["shm", "shm, ringing always", "zmq"])
 def test_ctrl_c_during_a_step_leaves_the_jvm_and_drops_the_reply(launch, shape, route, monkeypatch):
     monkeypatch.setattr(lane, "STRONGLY_ORDERED", lane.STRONGLY_ORDERED and route == "shm")
-    env = Puppet(launch("Puppet", transport=route[:3], config={"nap_millis": 600}, **shape))
+    env = Puppet(launch("Puppet", transport=route[:3], config={"nap_millis": 1500}, **shape))
     pid = env.env.server_pid
     assert os.getpgid(pid) != os.getpgid(0), "the terminal's Ctrl-C would reach the JVM"
     env.reset()
@@ -75,6 +75,10 @@ def test_ctrl_c_during_a_step_leaves_the_jvm_and_drops_the_reply(launch, shape, 
     threading.Timer(0.1, signal.pthread_kill, (main, signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
         env.step(Order.NAP)
+    for _ in range(3):
+        threading.Timer(0.05, signal.pthread_kill, (main, signal.SIGINT)).start()
+        with pytest.raises(KeyboardInterrupt):
+            env.reset()
     with pytest.raises(ResetNeeded, match="interrupted"):
         env.step()
     assert (env.reset(), env.step(), env.env.server_pid) == (0, 1, pid)

@@ -53,7 +53,8 @@ class Output:
         # Looked up each time, as notebooks replace the streams. Java must not block if one fails.
         with contextlib.suppress(OSError, ValueError, AttributeError):
             stream = getattr(sys, name)
-            stream.write(text)
+            encoding = getattr(stream, "encoding", None) or "utf-8"
+            stream.write(text.encode(encoding, "backslashreplace").decode(encoding))
             stream.flush()
 
     def finish(self) -> None:

@@ -1,5 +1,7 @@
 """One Java environment as a Gymnasium environment."""
 
+import gc
+import weakref
 from typing import Any, NoReturn
 
 import gymnasium as gym
@@ -28,6 +30,8 @@ class Env(gym.Env[Any, Any]):
             session.close()
             raise
         self._snapshots = Snapshots(session)
+        self.wrapped_in_time_limit = False
+        self._limits: weakref.WeakSet[Any] | None = None
         self.observation_space = session.description.observation_space
         self.action_space = session.description.action_space
         self.metadata = self._rendering.metadata
@@ -151,6 +155,16 @@ class Env(gym.Env[Any, Any]):
     def restore(self, snapshot: Snapshot) -> None:
         """Goes back to a saved state, also from an episode that has ended."""
         self._snapshots.restore(snapshot)
+        for wrapper in self._time_limits():
+            wrapper._elapsed_steps = self.state()["step_count"]
+
+    def _time_limits(self) -> list[Any]:
+        """The wrapper that `gym.make` adds for `max_episode_steps` counts steps too."""
+        if self.wrapped_in_time_limit:
+            self.wrapped_in_time_limit = False
+            found = (each for each in gc.get_objects() if type(each) is gym.wrappers.TimeLimit)
+            self._limits = weakref.WeakSet(each for each in found if each.unwrapped is self)
+        return list(self._limits) if self._limits else []
 
     def close(self) -> None:
         self._rendering.close()

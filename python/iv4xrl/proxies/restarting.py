@@ -6,9 +6,8 @@ import time
 from typing import Any
 
 import numpy as np
-from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode
-from gymnasium.vector.utils import batch_space, iterate
+from gymnasium.vector.utils import concatenate, create_empty_array, iterate
 
 from iv4xrl.errors import BridgeError, BridgeTimeoutError, JavaError, ServerDiedError
 from iv4xrl.proxies.shards import Shard
@@ -16,6 +15,7 @@ from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.servers import Connect
 from iv4xrl.wire import messages
 from iv4xrl.wire.readers import Batch
+from iv4xrl.wire.spaces import batched
 
 MOST_CRASHES = 3
 FORGIVEN_AFTER_STEPS = 100
@@ -24,10 +24,10 @@ _LOG = logging.getLogger("iv4xrl")
 
 
 class RestartingShard(Shard):
-    """Restarts and resets at once, and then lets the steps that follow tell of it.
+    """Restarts at once, and lets the next step tell of it.
 
-    The next step is not sent: it truncates the old episodes, on their last observations. The new
-    episodes' first observations come with that step or after it, as the autoreset mode says.
+    That step is not sent. It truncates the episodes that were under way, on their last
+    observations, and the server then starts new ones as the autoreset mode says.
     """
 
     def __init__(self, recipe: Recipe) -> None:
@@ -35,23 +35,22 @@ class RestartingShard(Shard):
         self._steps = 0
         self._request: tuple[int, bytes | None] = (0, None)
         self._unsent = False
-        self._last: Any = None
         self._untold = False
-        self._first: Batch | None = None
         self._restarting = False
+        self._last: Any = None
+        self._ended = np.zeros(recipe.count or 0, bool)
         super().__init__(recipe)
 
     def exchange(self, kind: int, tail: bytes | None) -> Any:
-        if self._restarting or kind == messages.CLOSE:
-            return super().exchange(kind, tail)
+        if self._restarting or self._recovering.locked() or kind == messages.CLOSE:
+            Shard.post(self, kind, tail)
+            return Shard.wait(self)
         self.post(kind, tail)
         return self.wait()
 
     def post(self, kind: int, tail: bytes | None) -> None:
         self._request = kind, tail
-        self._unsent = kind in messages.WITH_ACTIONS and self._first is not None
-        if self._unsent and not self._untold and self.mode is AutoresetMode.DISABLED:
-            raise ResetNeeded("the server was restarted; reset its instances")
+        self._unsent = kind in messages.WITH_ACTIONS and self._untold
         if not self._unsent:
             try:
                 super().post(kind, tail)
@@ -73,22 +72,24 @@ class RestartingShard(Shard):
         return None
 
     def read(self, reply: Any) -> Batch:
-        if self._unsent:
-            batch = self._truncation() if self._untold else self._take_first()
-        else:
+        if self._request[0] == messages.RESET:
             batch = super().read(reply)
+            self._untold &= not self.resetting.all()
+            if self._untold:
+                batch = (self._where(self.resetting, batch[0], self._last), *batch[1:])
+            self._ended &= ~self.resetting
+        else:
+            batch = self._truncation() if self._unsent else super().read(reply)
             self._steps += 1
-            if not self._untold or self.reset_in_full:
-                self._untold, self._first = False, None
-        if not self._untold:
-            self._last = copy.deepcopy(batch[0])
+            self._ended = batch[2] | batch[3]
+        self._last = copy.deepcopy(batch[0])
         return batch
 
     def _restart(self, error: BridgeError) -> None:
         self._crashes = 1 if self._steps >= FORGIVEN_AFTER_STEPS else self._crashes + 1
         self._steps = 0
         if self._crashes > MOST_CRASHES:
-            self._crashes, self._untold, self._first = 0, False, None
+            self._crashes, self._untold = 0, False
             error.args = (f"giving up after {MOST_CRASHES} restarts in quick succession: {error}",)
             raise error
         _LOG.warning(
@@ -97,7 +98,7 @@ class RestartingShard(Shard):
         self._restarting = True
         try:
             self._reopen()
-            self._first = super().read(self.exchange(messages.RESET, None))
+            self.exchange(messages.RESET, None)
         except (ServerDiedError, BridgeTimeoutError) as again:
             self._restart(again)
         finally:
@@ -116,24 +117,28 @@ class RestartingShard(Shard):
                     raise
                 time.sleep(_RETRY_SECONDS)
 
-    def _take_first(self) -> Batch:
-        assert self._first is not None
-        first, self._first = self._first, None
-        return first
-
     def _truncation(self) -> Batch:
-        self._untold = False
-        observations, info = self._last, self._for_all("server_crashed", np.ones(self.size, bool))
+        first, *_, info = super().read(self.exchange(messages.RESET, None))
+        # In next-step mode, an episode that had just ended is owed its reset and nothing else.
+        lost = ~self._ended if self.mode is AutoresetMode.NEXT_STEP else np.ones(self.size, bool)
+        info |= {"server_crashed": lost.copy(), "_server_crashed": lost.copy()}
         if self.mode is AutoresetMode.SAME_STEP:
             finals = np.empty(self.size, object)
-            space = batch_space(self.description.observation_space, self.size)
-            for row, final in enumerate(iterate(space, self._last)):
+            for row, final in enumerate(self._rows(self._last)):
                 finals[row] = final
-            observations, *_, first_info = self._take_first()
-            info |= first_info | self._for_all("final_obs", finals)
-            info |= self._for_all("final_info", {})
-        every = np.ones(self.size, bool)
-        return observations, np.zeros(self.size), ~every, every, info
+            info |= {"final_obs": finals, "_final_obs": lost.copy()}
+            info |= {"final_info": {}, "_final_info": lost.copy()}
+        else:
+            first = self._where(lost, self._last, first)
+            self.ask(messages.END, {"rows": np.flatnonzero(lost)})
+        self._untold = False
+        return first, np.zeros(self.size), np.zeros(self.size, bool), lost, info
 
-    def _for_all(self, key: str, values: Any) -> dict[str, Any]:
-        return {key: values, f"_{key}": np.ones(self.size, bool)}
+    def _rows(self, observations: Any) -> list[Any]:
+        return list(iterate(batched(self.description.observation_space, self.size), observations))
+
+    def _where(self, mask: np.ndarray, chosen: Any, others: Any) -> Any:
+        triples = zip(mask, self._rows(chosen), self._rows(others), strict=True)
+        space = self.description.observation_space
+        rows = [this if wanted else that for wanted, this, that in triples]
+        return concatenate(space, rows, create_empty_array(space, self.size))

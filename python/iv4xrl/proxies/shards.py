@@ -11,7 +11,7 @@ from gymnasium.vector import AutoresetMode
 from iv4xrl.errors import BridgeError
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.session import Session
-from iv4xrl.wire import infos, messages
+from iv4xrl.wire import infos, messages, plain
 from iv4xrl.wire.packed import children
 from iv4xrl.wire.readers import Batch, BatchReader
 from iv4xrl.wire.writers import BatchWriter
@@ -29,16 +29,15 @@ class Shard(Session[BatchWriter, BatchReader]):
         self.span = slice(recipe.first, recipe.first + self.size)
         self.in_flight = 0
         self.mode = AutoresetMode.DISABLED
-        self.reset_in_full = False
-        """Whether the latest reset was of all its instances."""
+        self.resetting = np.ones(self.size, bool)
+        """Which of its instances the latest reset was for."""
 
     def set_mode(self, mode: AutoresetMode) -> None:
         self.mode = mode
         self.ask(messages.AUTORESET, {"mode": mode})
 
-    def recover(self) -> None:
-        super().recover()
-        self.set_mode(self.mode)
+    def _prepare(self) -> None:
+        self.exchange(messages.AUTORESET, plain.pack({"mode": self.mode}))
 
     def read(self, reply: Any) -> Batch:
         return self.reader.read(reply)

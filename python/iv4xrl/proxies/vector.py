@@ -5,6 +5,7 @@ from typing import Any, Literal, NoReturn, get_args
 
 import gymnasium as gym
 import numpy as np
+from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode
 
 from iv4xrl.errors import BridgeError
@@ -37,6 +38,7 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         if on_crash not in get_args(OnCrash):
             raise ValueError(f"on_crash is {on_crash!r}; use one of {get_args(OnCrash)}")
         self._on_crash = on_crash
+        self._unreported = False
         self._shards = shards.open_all(Shard if on_crash == "raise" else RestartingShard, recipes)
         description = self._shards[0].description
         try:
@@ -102,11 +104,16 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
 
     def step(self, actions: Any) -> Batch:
         shard = self._only
-        if shard is None:
-            return self._read(shards.exchange_all(messages.STEP, self._checked(actions, None)))
-        if not shard.ready:
-            shard.refuse()
-        return shard.read(shard.exchange(messages.STEP, shard.writer.write(actions, shard.size)))
+        try:
+            if shard is None:
+                return self._read(shards.exchange_all(messages.STEP, self._checked(actions, None)))
+            if not shard.ready:
+                shard.refuse()
+            tail = shard.writer.write(actions, shard.size)
+            return shard.read(shard.exchange(messages.STEP, tail))
+        except BridgeError:
+            self._unreported = True
+            raise
 
     async def reset_async(
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
@@ -124,19 +131,30 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         tails = self._write(actions, None)
         if len(tails) > 1:
             await shards.exchange_all_async(messages.CHECK, tails)
-        return self._read(await shards.exchange_all_async(messages.STEP, tails))
+        try:
+            return self._read(await shards.exchange_all_async(messages.STEP, tails))
+        except BridgeError:
+            self._unreported = True
+            raise
 
     def _reset_tails(self, seed: Seeds, options: dict[str, Any] | None) -> Tails:
         each_seed = seeds.for_batch(seed, self.num_envs)
         options = seeds.checked_options(options)
-        mask = self._checked_mask(options.pop("reset_mask")) if "reset_mask" in options else None
+        mask = self._checked_mask(options.pop("reset_mask", np.ones(self.num_envs, bool)))
+        if (
+            self._unreported
+            and self.autoreset_mode is not AutoresetMode.DISABLED
+            and not mask.all()
+        ):
+            raise ResetNeeded("an exception hid a step in which episodes may have ended; reset all")
+        self._unreported = False
         tails: Tails = {}
         for shard in self._shards:
-            shard.reset_in_full = mask is None or bool(mask[shard.span].all())
-            rows = None if mask is None or shard.reset_in_full else np.flatnonzero(mask[shard.span])
+            shard.resetting = mask[shard.span]
+            rows = None if shard.resetting.all() else np.flatnonzero(shard.resetting)
             arguments = {"seeds": each_seed[shard.span], "options": options, "rows": rows}
             tails[shard] = plain.pack(arguments)
-            if shard.reset_in_full:
+            if rows is None:
                 shard.in_flight = 0
         if isinstance(seed, int | np.integer):
             super().reset(seed=int(seed))

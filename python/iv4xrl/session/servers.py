@@ -1,6 +1,7 @@
 """Where a session's server comes from: launched for it, running already, or shared."""
 
 import threading
+import weakref
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +12,7 @@ from iv4xrl.jvm.process import Jvm
 from iv4xrl.jvm.program import Program
 
 _OWN_LIMITS = [f"--max-message-bytes={1 << 30}", f"--max-values={1 << 30}"]
-"""A launched JVM has one client, who could only harm itself."""
+"""A launched JVM serves only its launcher."""
 
 
 @dataclass(frozen=True)
@@ -49,22 +50,26 @@ class SharedJvm:
     def __init__(self, launch: Launch, seconds: float) -> None:
         self._launch, self._seconds = launch, seconds
         self._lock = threading.Lock()
-        self._jvm: Jvm | None = launch.start(None, seconds)
+        self._closed = False
+        self._start()
+
+    def _start(self) -> None:
+        self._jvm = self._launch.start(None, self._seconds)
+        self._stop = weakref.finalize(self, self._jvm.stop, gently=True)
 
     def running(self) -> Jvm:
         with self._lock:
-            if self._jvm is None:
+            if self._closed:
                 raise BridgeError("the server that this environment belongs to is closed")
             if self._jvm.has_exited():
-                self._jvm.stop(gently=False)
-                self._jvm = self._launch.start(None, self._seconds)
+                self._stop()
+                self._start()
             return self._jvm
 
     def close(self) -> None:
         with self._lock:
-            jvm, self._jvm = self._jvm, None
-        if jvm is not None:
-            jvm.stop(gently=True)
+            self._closed = True
+            self._stop()
 
     def __reduce__(self) -> str:
         raise TypeError("an environment on a shared JVM belongs to this process; use launch()")

@@ -105,11 +105,12 @@ class Session(Generic[Writer, Reader]):
         """Between `post` and `wait`, lets the event loop run until `wait` will not block."""
         self._awaited = True
         try:
-            await waiting.arrival(self._link, self.recipe.seconds)
+            await waiting.arrival(self._link, self.recipe.seconds, lambda: self._closed)
         except _LINK_ERRORS as error:
             self._late_error = self._explain(error)
         finally:
             self._awaited = False
+        self._require_usable()
 
     def wait(self) -> Any:
         if self._late_error is not None:
@@ -160,14 +161,23 @@ class Session(Generic[Writer, Reader]):
         with self._recovering:
             self._require_usable()
             self._late_error = None
-            if self._connection is None:
-                self._open()
-            elif not self.ready:
-                try:
+            try:
+                if self._connection is None:
+                    self._open()
+                else:
                     self._link.settle()
-                except _LINK_ERRORS as error:
-                    raise self._explain(error) from None
-                self.ready = True
+                self._prepare()
+            except _LINK_ERRORS as error:
+                raise self._explain(error) from None
+            finally:
+                # Only the reset itself makes it ready.
+                self.ready = False
+                if self._closed:
+                    self._release(gently=False)
+            self._require_usable()
+
+    def _prepare(self) -> None:
+        """Repeats what a subclass has told the server since opening."""
 
     async def recover_async(self) -> None:
         await asyncio.to_thread(self.recover)
@@ -186,6 +196,8 @@ class Session(Generic[Writer, Reader]):
     def close(self) -> None:
         """Closes the instances, raising only what their own `close` throws."""
         self._closed = True
+        if self._recovering.locked():
+            return  # The thread that is recovering releases what it has.
         try:
             if self.ready:
                 self.exchange(messages.CLOSE, None)

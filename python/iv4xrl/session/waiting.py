@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 
 from iv4xrl.transports.link import Link, LinkTimeoutError
 
@@ -10,12 +11,12 @@ _CHECK_SECONDS = 0.1
 _POLL_SECONDS = 0.001
 
 
-async def arrival(link: Link, seconds: float) -> None:
-    """Returns once `link.wait` will not block."""
+async def arrival(link: Link, seconds: float, is_closed: Callable[[], bool]) -> None:
+    """Returns once `link.wait` will not block, or another task has closed the link."""
     # Other tasks run at least once for each request, while Java works.
     await asyncio.sleep(0)
     deadline = time.monotonic() + seconds
-    while not link.arrived():
+    while not is_closed() and not link.arrived():
         if time.monotonic() > deadline:
             raise LinkTimeoutError
         await _readable(link.fileno())

@@ -185,6 +185,9 @@ class Lane:
         if hang_up:
             with contextlib.suppress(OSError):
                 self._doorbell.shutdown(socket.SHUT_RDWR)
+            # Frees the pages now. The server lets go of them only in a garbage collection.
+            with contextlib.suppress(OSError, AttributeError):
+                self._memory.madvise(mmap.MADV_REMOVE)
         self._doorbell.close()
         os.close(self._file)
 

@@ -1,18 +1,10 @@
 """The info of a batch: an array for each key, and a mask under `_key`, as Gymnasium has it."""
 
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
-from gymnasium.vector import VectorEnv
 
 from iv4xrl.wire.packed import Packed
-
-
-class _Collector(SimpleNamespace):
-    """Gymnasium's own rules for values that are not plain columns. They need only `num_envs`."""
-
-    _add_info: Any = VectorEnv._add_info
 
 
 def from_columns(
@@ -23,34 +15,59 @@ def from_columns(
         mask = np.frombuffer(b"\1" * size if present is None else present, bool).copy()
         if len(values) != size or len(mask) != size:
             raise ValueError(f"the info column {key!r} does not have {size} rows")
-        if type(values) is not list:
-            info[key], info["_" + key] = values, mask
-        elif all(value is None or type(value) is str for value in values):
-            info[key], info["_" + key] = np.array(values, dtype=object), mask
-        else:
-            collector = _Collector(num_envs=size)
-            for row in np.flatnonzero(mask).tolist():
-                collector._add_info(info, {key: values[row]}, row)
+        if type(values) is list:
+            values = _column(size, {row: values[row] for row in np.flatnonzero(mask).tolist()})
+        info[key], info["_" + key] = values, mask
     if endings:
-        info.update(_finals(size, endings, observation))
+        finals = {row: observation.unpack(data) for row, data, _ in endings}
+        ended = _mask(size, finals)
+        info["final_obs"], info["_final_obs"] = _objects(size, finals), ended
+        info["final_info"] = _from_rows(size, {row: each for row, _, each in endings if each})
+        info["_final_info"] = ended.copy()
     return info
 
 
-def _finals(size: int, endings: list[Any], observation: Packed) -> dict[str, Any]:
-    ended = np.zeros(size, bool)
-    observations = np.empty(size, object)
-    final_info: dict[str, Any] = {}
-    for row, data, info in endings:
-        ended[row] = True
-        observations[row] = observation.unpack(data)
-        if info:
-            _Collector(num_envs=size)._add_info(final_info, info, row)
-    return {
-        "final_obs": observations,
-        "_final_obs": ended,
-        "final_info": final_info,
-        "_final_info": ended.copy(),
-    }
+def _from_rows(size: int, rows: dict[int, dict[Any, Any]]) -> dict[Any, Any]:
+    by_key: dict[Any, dict[int, Any]] = {}
+    for row, info in rows.items():
+        for key, value in info.items():
+            by_key.setdefault(key, {})[row] = value
+    batched = {}
+    for key, values in by_key.items():
+        batched[key], batched[f"_{key}"] = _column(size, values), _mask(size, values)
+    return batched
+
+
+def _column(size: int, values: dict[int, Any]) -> Any:
+    """By Gymnasium's rules, except that it casts every value to the type of the first."""
+    kinds = set(map(type, values.values()))
+    if kinds == {dict}:
+        return _from_rows(size, values)
+    alike = kinds == {np.ndarray} and len({(v.shape, v.dtype) for v in values.values()}) == 1
+    if alike or kinds == {bool} or (kinds and kinds <= {int, float} and _fit(values)):
+        present = np.array(list(values.values()))
+        column = np.zeros((size, *present.shape[1:]), present.dtype)
+        column[list(values)] = present
+        return column
+    return _objects(size, values)
+
+
+def _fit(numbers: dict[int, Any]) -> bool:
+    return all(type(each) is float or -(2**63) <= each < 2**63 for each in numbers.values())
+
+
+def _objects(size: int, values: dict[int, Any]) -> np.ndarray:
+    column = np.empty(size, object)
+    for row, value in values.items():
+        column[row] = value
+    return column
+
+
+def _mask(size: int, rows: dict[int, Any]) -> np.ndarray:
+    mask = np.zeros(size, bool)
+    for row in rows:
+        mask[row] = True
+    return mask
 
 
 def join(parts: list[dict[str, Any]], sizes: list[int]) -> dict[str, Any]:

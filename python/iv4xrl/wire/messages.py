@@ -30,6 +30,7 @@ CALL: Final = 16
 SNAPSHOT: Final = 17
 RESTORE: Final = 18
 READY: Final = 19
+END: Final = 20
 
 WITH_ACTIONS: Final = frozenset({STEP, CHECK, SEND})
 

@@ -78,7 +78,7 @@ def _build(description: list[Any]) -> spaces.Space[Any]:
             low, high = (_array(bound, dtype, shape) for bound in (low, high))
             if dtype == "bool":
                 low, high = low.astype(np.uint8), high.astype(np.uint8)
-            return spaces.Box(low, high, tuple(shape), dtype)
+            return spaces.Box(low, high, tuple(shape), np.dtype(dtype).type)
         case ["Discrete", n, start]:
             return spaces.Discrete(n, start=start)
         case ["MultiDiscrete", shape, counts, starts]:

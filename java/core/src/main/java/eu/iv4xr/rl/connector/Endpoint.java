@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Supplier;
 import org.zeromq.SocketType;
 import org.zeromq.ZContext;
 import org.zeromq.ZMQ;
@@ -137,12 +138,12 @@ public final class Endpoint implements AutoCloseable {
 
   /** The socket's descriptor signals only once, so whoever has used the socket must drain it. */
   private void deliverAll() {
-    while ((router.getEvents() & ZMQ.Poller.POLLIN) != 0) {
-      Peer peer = new Peer(this, new String(router.recv(), StandardCharsets.ISO_8859_1));
-      byte[] message = router.recv();
+    while (isReadable()) {
+      Peer peer = new Peer(this, new String(receive(), StandardCharsets.ISO_8859_1));
+      byte[] message = receive();
       while (router.hasReceiveMore()) {
         message = Header.NO_TAIL;
-        router.recv();
+        receive();
       }
       // What is not a request ends the sender's session, as a disconnection does.
       Optional<Request> request = Request.parse(message);
@@ -152,6 +153,33 @@ public final class Endpoint implements AutoCloseable {
         listener.left(peer);
         if (!Arrays.equals(message, DISCONNECTED)) {
           peer.dismiss("the server could not read a request, or had no memory for it");
+        }
+      }
+    }
+  }
+
+  private boolean isReadable() {
+    int events = uninterrupted(router::getEvents);
+    // An interrupt gives -1 here, and no exception.
+    while (events < 0 && router.errno() == ZMQ.Error.EINTR.getCode()) {
+      events = uninterrupted(router::getEvents);
+    }
+    return events > 0 && (events & ZMQ.Poller.POLLIN) != 0;
+  }
+
+  private byte[] receive() {
+    return uninterrupted(router::recv);
+  }
+
+  /** Environments interrupt their threads, and a message half handled would harm every client. */
+  private static <T> T uninterrupted(Supplier<T> call) {
+    while (true) {
+      Thread.interrupted();
+      try {
+        return call.get();
+      } catch (ZMQException e) {
+        if (e.getErrorCode() != ZMQ.Error.EINTR.getCode()) {
+          throw e;
         }
       }
     }
@@ -174,12 +202,10 @@ public final class Endpoint implements AutoCloseable {
         .putInt(Header.CODE, status.code)
         .putInt(Header.TAIL_LENGTH, tail.length)
         .put(frame.length, tail);
-    // JeroMQ's channels would close for every client if an environment left its thread interrupted.
-    Thread.interrupted();
     whileOpen(
         () -> {
-          router.sendMore(peer.identity.getBytes(StandardCharsets.ISO_8859_1));
-          router.send(message);
+          uninterrupted(() -> router.sendMore(peer.identity.getBytes(StandardCharsets.ISO_8859_1)));
+          uninterrupted(() -> router.send(message));
           if (lock.getHoldCount() == 1) {
             deliverAll();
           }

@@ -14,10 +14,11 @@ import zmq.msg.MsgAllocator;
  */
 final class FrameAllocator implements MsgAllocator {
   private static final int SMALL = 16 * 1024;
+  private static final int MEDIUM = 256 * 1024;
+  private static final int LARGE = 4 * 1024 * 1024;
   private static final long COLLECTION_GAP_NANOS = 1_000_000_000;
 
   private final int maxBytes;
-  private final long budget = Runtime.getRuntime().maxMemory() / 4;
   private final List<WeakReference<Frame>> large = new ArrayList<>();
   private long lastCollection = System.nanoTime() - COLLECTION_GAP_NANOS;
 
@@ -58,22 +59,29 @@ final class FrameAllocator implements MsgAllocator {
     return frame;
   }
 
+  /** Each class of sizes has a share of the heap, so stalled large frames starve no smaller one. */
   private boolean affordable(int size) {
+    long budget = Runtime.getRuntime().maxMemory() / (size > LARGE ? 4 : 16);
     // The frames of a connection that has closed are known to be gone only after a collection.
-    if (pending() + size > budget && System.nanoTime() - lastCollection > COLLECTION_GAP_NANOS) {
+    if (pending(size) + size > budget
+        && System.nanoTime() - lastCollection > COLLECTION_GAP_NANOS) {
       System.gc();
       lastCollection = System.nanoTime();
     }
-    return pending() + size <= budget;
+    return pending(size) + size <= budget;
   }
 
-  private long pending() {
+  private static int classOf(int size) {
+    return size > LARGE ? 2 : size > MEDIUM ? 1 : 0;
+  }
+
+  private long pending(int like) {
     long bytes = 0;
     for (Iterator<WeakReference<Frame>> each = large.iterator(); each.hasNext(); ) {
       Frame frame = each.next().get();
       if (frame == null || frame.whole) {
         each.remove();
-      } else {
+      } else if (classOf(frame.size()) == classOf(like)) {
         bytes += frame.size();
       }
     }

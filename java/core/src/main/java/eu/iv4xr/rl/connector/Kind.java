@@ -23,7 +23,8 @@ public enum Kind {
   CALL,
   SNAPSHOT,
   RESTORE,
-  READY;
+  READY,
+  END;
 
   private static final List<Kind> ALL = List.of(values());
 

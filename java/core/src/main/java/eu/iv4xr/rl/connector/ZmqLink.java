@@ -8,7 +8,7 @@ import java.util.concurrent.Semaphore;
 
 /** A session's requests and replies over the shared ZeroMQ endpoint. */
 public final class ZmqLink implements Link {
-  /** A client waits for each reply, so only a close can be behind a request. */
+  /** Only a client that was interrupted sends a request before it has the last reply. */
   private static final int MOST_WAITING = 2;
 
   private final Endpoint.Peer peer;
@@ -22,13 +22,16 @@ public final class ZmqLink implements Link {
     this.peer = peer;
   }
 
-  /** Hands over a request from the endpoint; false if the client does not wait for replies. */
-  public boolean offer(Request request) {
-    boolean accepted = inbox.offer(request);
-    if (accepted) {
+  /**
+   * Hands over a request from the endpoint. A client awaits only its latest, so older ones may go.
+   */
+  public void offer(Request request) {
+    if (inbox.remainingCapacity() == 0 && arrivals.tryAcquire()) {
+      inbox.remove();
+    }
+    if (inbox.offer(request)) {
       arrivals.release();
     }
-    return accepted;
   }
 
   @Override

@@ -110,7 +110,12 @@ final class Batch implements AutoCloseable {
       requireObserved(rows);
     }
     crew.runUnmeasured(
-        rows.length, i -> instances[rows[i]].reset(seeds.apply(rows[i]), options, outcomes));
+        rows.length,
+        i -> {
+          if (mayRun()) {
+            instances[rows[i]].reset(seeds.apply(rows[i]), options, outcomes);
+          }
+        });
     return report(everyRow, false);
   }
 
@@ -158,7 +163,28 @@ final class Batch implements AutoCloseable {
   }
 
   private void stepRow(int row) {
-    instances[row].step(actions[row], autoreset, outcomes);
+    if (mayRun()) {
+      instances[row].step(actions[row], autoreset, outcomes);
+    }
+  }
+
+  /** Also clears an interrupt that the instance before may have left on this thread. */
+  private boolean mayRun() {
+    Thread.interrupted();
+    return !crew.isAborted();
+  }
+
+  /** Skips the rows that have not started, and interrupts the others. From any thread. */
+  void abort() {
+    crew.abort();
+  }
+
+  /** Marks the episodes of some rows as over, so that they are reset like any that ended. */
+  void endEpisodes(int[] chosen) {
+    for (int row : idleRows(chosen)) {
+      instances[row].runner.endEpisode();
+      outcomes.setPhase(row, instances[row].runner.phase());
+    }
   }
 
   /** Starts stepping some rows with the actions last read. */
@@ -168,6 +194,8 @@ final class Batch implements AutoCloseable {
         rows.length,
         i -> {
           stepRow(rows[i]);
+          // Now, so that `ready` can report this row alone.
+          outcomes.checkInfo(rows[i], this::abandon);
           flight.land(rows[i]);
         });
   }
@@ -194,7 +222,14 @@ final class Batch implements AutoCloseable {
   }
 
   private byte[] report(int[] rows, boolean named) {
-    return outcomes.tail(rows, named, (row, error) -> instances[row].fail(error, outcomes));
+    if (crew.isAborted()) {
+      throw new Refusal("the session is ending");
+    }
+    return outcomes.tail(rows, named, this::abandon);
+  }
+
+  private void abandon(int row, Throwable error) {
+    instances[row].fail(error, outcomes);
   }
 
   @Override

@@ -34,6 +34,7 @@ final class Crew implements AutoCloseable {
   private final AtomicBoolean watching = new AtomicBoolean();
   private final ThreadPoolExecutor pool;
   private volatile boolean active;
+  private volatile boolean aborted;
 
   Crew(int size, String name) {
     this.size = size;
@@ -87,7 +88,7 @@ final class Crew implements AutoCloseable {
     watch(round);
     work(round, round.enlist());
     if (!round.isDone() && !patience.await(round::isDone)) {
-      round.awaitDone();
+      round.awaitDone(this::isAborted);
     }
     rounds.remove(round);
   }
@@ -119,7 +120,7 @@ final class Crew implements AutoCloseable {
     try {
       pool.execute(task);
       return true;
-    } catch (RejectedExecutionException atTheLimit) {
+    } catch (RejectedExecutionException | OutOfMemoryError noThreadToBeHad) {
       return false;
     }
   }
@@ -155,10 +156,19 @@ final class Crew implements AutoCloseable {
     return List.copyOf(busy);
   }
 
+  void abort() {
+    aborted = true;
+    pool.shutdownNow();
+  }
+
+  boolean isAborted() {
+    return aborted;
+  }
+
   /** Interrupts steps that are under way, and gives them a moment to end. */
   @Override
   public void close() {
-    pool.shutdownNow();
+    abort();
     try {
       pool.awaitTermination(500, TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {

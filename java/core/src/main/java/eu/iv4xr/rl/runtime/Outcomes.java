@@ -148,16 +148,22 @@ final class Outcomes {
       return write(rows, named);
     } catch (IllegalArgumentException e) {
       for (int row : rows) {
-        try {
-          writeInfo(infos[row], scratch());
-        } catch (IllegalArgumentException fault) {
-          abandon.accept(row, fault);
-        }
+        checkInfo(row, abandon);
       }
       requireNoFailure(rows);
       throw e;
     } finally {
       discard(rows);
+    }
+  }
+
+  void checkInfo(int row, BiConsumer<Integer, Throwable> abandon) {
+    try {
+      if (infos[row] != null) {
+        writeInfo(infos[row], scratch());
+      }
+    } catch (IllegalArgumentException fault) {
+      abandon.accept(row, fault);
     }
   }
 

@@ -35,6 +35,8 @@ final class Requests {
 
   record Wanted(int count) {}
 
+  record Rows(int[] rows) {}
+
   record Mode(Autoreset mode) {}
 
   record Render(RenderMode mode, Optional<int[]> rows) {
@@ -87,6 +89,7 @@ final class Requests {
         int ready = batch.ready(limits.arguments(Wanted.class, request).count());
         return new Output().integer(ready).toBytes();
       }
+      case END -> batch.endEpisodes(limits.arguments(Rows.class, request).rows());
       case AUTORESET -> batch.setAutoreset(limits.arguments(Mode.class, request).mode());
       case RENDER -> {
         Render render = limits.arguments(Render.class, request);

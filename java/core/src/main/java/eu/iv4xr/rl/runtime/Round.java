@@ -1,11 +1,11 @@
 package eu.iv4xr.rl.runtime;
 
-import eu.iv4xr.rl.connector.encoding.Refusal;
 import java.util.Queue;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.function.BooleanSupplier;
 import java.util.function.IntConsumer;
 
 /**
@@ -136,13 +136,14 @@ final class Round {
     return done.getCount() == 0;
   }
 
-  void awaitDone() {
-    // The session's end interrupts this thread, but so may an environment that ran on it.
-    Thread.interrupted();
-    try {
-      done.await();
-    } catch (InterruptedException e) {
-      throw new Refusal("the session is ending");
+  /** Waits through interrupts, which an environment that ran on this thread may still send. */
+  void awaitDone(BooleanSupplier aborted) {
+    while (!isDone() && !aborted.getAsBoolean()) {
+      try {
+        done.await();
+      } catch (InterruptedException e) {
+        // The loop decides.
+      }
     }
   }
 }

@@ -49,9 +49,8 @@ final class Session {
   void offer(Request request) {
     if (link != socket) {
       throw new Refusal("this session's requests go through its lane");
-    } else if (!socket.offer(request)) {
-      end();
     }
+    socket.offer(request);
   }
 
   /** A lane notices by itself when its client has gone, and outlives a silent ZeroMQ connection. */
@@ -68,6 +67,9 @@ final class Session {
   void end() {
     ended = true;
     link.hangUp();
+    if (batch != null) {
+      batch.abort();
+    }
     if (working.get()) {
       thread.interrupt();
     }
@@ -192,7 +194,7 @@ final class Session {
     } finally {
       onEnd.run();
       if (link instanceof Lane lane) {
-        lane.close(batch.busyThreads().isEmpty());
+        lane.close();
       }
     }
   }

@@ -61,7 +61,12 @@ final class Sessions implements Endpoint.Listener {
         new Session(new ZmqLink(peer), catalog, limits, () -> open.remove(peer.identity()));
     open.put(peer.identity(), session);
     session.offer(request);
-    session.thread.start();
+    try {
+      session.thread.start();
+    } catch (OutOfMemoryError e) {
+      open.remove(peer.identity());
+      throw new Refusal("the server cannot start another thread");
+    }
   }
 
   @Override

@@ -5,7 +5,6 @@ import eu.iv4xr.rl.connector.Kind;
 import eu.iv4xr.rl.connector.Link;
 import eu.iv4xr.rl.connector.Request;
 import eu.iv4xr.rl.connector.Status;
-import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -20,7 +19,6 @@ public final class Lane implements Link {
   private final Signalling signalling;
   private final int maxTailBytes;
   private int number;
-  private boolean clientGone;
   private volatile boolean hungUp;
 
   Lane(LaneFile file, Doorbell doorbell, boolean ringAlways, int maxTailBytes) {
@@ -44,7 +42,6 @@ public final class Lane implements Link {
       byte[] tail = length == 0 ? Header.NO_TAIL : file.readTail(length);
       return new Request(Kind.of(file.request.getInt(Header.CODE)), file.request, tail);
     } catch (IOException e) {
-      clientGone = e instanceof EOFException;
       return null;
     }
   }
@@ -88,13 +85,10 @@ public final class Lane implements Link {
     }
   }
 
-  /**
-   * @param idle whether no thread of the server can still write to the lane
-   */
-  public void close(boolean idle) {
+  public void close() {
     hangUp();
     try {
-      file.close(idle && clientGone);
+      file.close();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -102,15 +102,8 @@ final class LaneFile {
     return ByteBuffer.wrap(bytes, from, Math.min(IO_CHUNK, bytes.length - from));
   }
 
-  /**
-   * @param unused whether nobody will touch the mapping again. Its pages are then freed at once;
-   *     Java itself unmaps only in a garbage collection.
-   */
-  void close(boolean unused) throws IOException {
-    try (channel) {
-      if (unused) {
-        channel.truncate(0);
-      }
-    }
+  /** The mapping itself goes in a garbage collection. */
+  void close() throws IOException {
+    channel.close();
   }
 }

@@ -130,6 +130,13 @@ public final class EnvironmentRunner<O, A> implements AutoCloseable {
     }
   }
 
+  /** Cuts short an episode that is under way. */
+  public void endEpisode() {
+    if (phase == Phase.RUNNING) {
+      phase = Phase.ENDED;
+    }
+  }
+
   /** Ends the episode because its latest outcome could not be delivered. */
   public void abandonEpisode() {
     phase = Phase.FAILED;
