@@ -36,7 +36,7 @@ _register_bundled()
 
 
 def __getattr__(name: str) -> ModuleType:
-    """`iv4xrl.sb3` is imported on first use, as it brings PyTorch."""
-    if name == "sb3":
-        return importlib.import_module("iv4xrl.sb3")
+    """These are imported on first use; `sb3` brings PyTorch."""
+    if name in ("sb3", "exploring", "coverage"):
+        return importlib.import_module(f"iv4xrl.{name}")
     raise AttributeError(f"module 'iv4xrl' has no attribute {name!r}")

@@ -183,6 +183,8 @@ class Server:
 
 
 def _connect(address: str, environment: str | None, key: PathLike | None) -> Connect:
+    if named := re.fullmatch(r"(tcp://[^/]+)/(.*)", address):
+        address, environment = named[1], environment or named[2] or None
     return Connect(address, environment, None if key is None else os.path.abspath(key))
 
 

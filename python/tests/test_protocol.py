@@ -110,6 +110,7 @@ def transition(tail, columns=bytes(10), number=2):
         [message(messages.VALUE, b"\xdd\x7f\xff\xff\xff")],
         [message(messages.VALUE, "not a description")],
         [message(messages.ERROR, [1, 2])],
+        [message(messages.ERROR, bytes.fromhex("c70a0100010001012001032090"))],
         [opened(["Box", "float64", [1 << 20, 1 << 20], bytes(8), bytes(8)])],
         [opened(["Box", "object", [1], bytes(8), bytes(8)])],
         [opened(nested(200))],

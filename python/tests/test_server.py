@@ -216,3 +216,13 @@ def test_a_vector_whose_steps_block_is_closed_when_its_client_leaves(puppets, tr
 def test_a_dropped_shared_jvm_ends():
     pid = iv4xrl.Server("CartPole").connect().server_pid
     assert not psutil.pid_exists(pid)
+
+
+def test_an_address_may_name_its_environment_and_a_launch_takes_an_id(server):
+    with iv4xrl.connect_vec(f"{server.address}/CartPole") as envs:
+        assert envs.name == "CartPole"
+    assert envs.closed
+    with iv4xrl.launch("iv4xrl/GridWorld-v0") as env:
+        assert env.name == "GridWorld"
+    with pytest.raises(iv4xrl.BridgeError, match="is an address"):
+        iv4xrl.launch(server.address)

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import click
-import gymnasium as gym
 
 from iv4xrl.api import connect, connect_vec, launch, launch_vec
 from iv4xrl.proxies.env import Env
@@ -27,28 +26,18 @@ class Target:
     key: str | None = None
 
     @property
-    def address(self) -> tuple[str, str | None] | None:
-        """For `tcp://host:port` or `tcp://host:port/Name`: the address and the name."""
-        if not self.name.startswith("tcp://"):
-            return None
-        host, _, environment = self.name.removeprefix("tcp://").partition("/")
-        return f"tcp://{host}", environment or None
-
-    @property
-    def environment(self) -> str:
-        """What `launch` takes."""
-        spec = gym.registry.get(self.name)
-        return str(spec.kwargs.get("environment", self.name)) if spec else self.name
+    def address(self) -> str | None:
+        return self.name if self.name.startswith("tcp://") else None
 
     def open(self, **keywords: Any) -> Env:
         if self.address:
-            return connect(*self.address, **self._keywords() | keywords)
-        return launch(self.environment, **self._keywords() | keywords)
+            return connect(self.address, **self._keywords() | keywords)
+        return launch(self.name, **self._keywords() | keywords)
 
     def open_vec(self, num_envs: int, **keywords: Any) -> VectorEnv:
         if self.address:
-            return connect_vec(*self.address, num_envs=num_envs, **self._keywords() | keywords)
-        return launch_vec(self.environment, num_envs, **self._keywords() | keywords)
+            return connect_vec(self.address, num_envs=num_envs, **self._keywords() | keywords)
+        return launch_vec(self.name, num_envs, **self._keywords() | keywords)
 
     def _keywords(self) -> dict[str, Any]:
         keywords: dict[str, Any] = {

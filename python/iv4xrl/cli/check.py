@@ -48,7 +48,7 @@ def command(target: Target, seconds: float, allow_static: bool) -> None:
         report = _client_check.examine(target.open, seconds)
         click.echo(report.summary())
     else:
-        program = resolve(target.environment, target.classpath)
+        program = resolve(target.name, target.classpath)
         target = dataclasses.replace(target, name=program.environment, classpath=program.classpath)
         if not _check_in_java(target, seconds, allow_static):
             sys.exit(1)

@@ -67,7 +67,7 @@ def command(
     folder = out or Path("runs", time.strftime("explore-%Y%m%d-%H%M%S"))
     try:
         result = explore(
-            target.environment,
+            target.name,
             folder,
             policy=_policy(target, policy, settings["seed"]),
             coverage=() if no_coverage else coverage or None,
@@ -111,4 +111,6 @@ def _summarise(result: Exploration, folder: Path) -> None:
     if result.coverage:
         _, branches = result.coverage[-1]
         summary += f", which covered {branches.covered} of {branches.total} branches"
+    if own := len(result.wrapper_faults):
+        summary += f", and {own} fault{'s' * (own != 1)} of the environment's own class"
     click.echo(f"{summary}. Report: {folder / 'index.html'}")

@@ -85,7 +85,7 @@ def _sessions(target: Target) -> Iterator[Callable[..., Env]]:
         yield target.open
         return
     with Server(
-        target.environment,
+        target.name,
         classpath=target.classpath,
         jvm_options=target.jvm_options,
         timeout=target.timeout,

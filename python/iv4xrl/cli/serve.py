@@ -16,18 +16,22 @@ from iv4xrl.jvm.program import expand, resolve
 @classpath_option
 @jvm_option
 @click.option("--address", default="tcp://127.0.0.1:5555", show_default=True)
+@click.option("--keys", help="server.key from `iv4xrl keygen`; needed beyond loopback.")
 def command(
     arguments: tuple[str, ...],
     classpath: tuple[str, ...],
     jvm_option: tuple[str, ...],
     address: str,
+    keys: str | None,
 ) -> None:
     """Serve environments until stopped: by default the bundled ones.
 
-    Other options of the server, such as --max-sessions=10, are passed on.
+    ENV may be NAME=CLASS. These options of the server are passed on: --share, --heartbeat,
+    --max-sessions, --max-instances, --max-snapshots, --max-message-bytes, --max-values and
+    --max-nesting.
     """
     paths = [path for entry in classpath for path in expand(entry)]
-    passed = [f"--address={address}"]
+    passed = [f"--address={address}", *([f"--keys={keys}"] if keys else [])]
     for argument in arguments:
         if argument.startswith("-") or (passed[-1].startswith("-") and "=" not in passed[-1]):
             passed.append(argument)

@@ -10,6 +10,7 @@ from pathlib import Path
 
 from iv4xrl.errors import BridgeError
 from iv4xrl.jvm import builds
+from iv4xrl.jvm.jar import bundled
 
 PathLike = str | os.PathLike[str]
 Classpath = PathLike | Iterable[PathLike]
@@ -29,6 +30,17 @@ def resolve(environment: PathLike, classpath: Classpath = ()) -> Program:
     path = Path(os.path.abspath(os.path.expanduser(name)))
     if not name:
         raise BridgeError("the environment's name is empty")
+    if re.match(r"tcp://|[\w.-]+:\d+$", name):
+        raise BridgeError(f"{name} is an address: connect to tcp://{name.removeprefix('tcp://')}")
+    ids = {f"iv4xrl/{each.name}-v{each.version}": each.name for each in bundled()}
+    name = ids.get(name, name)
+    if (
+        not paths
+        and name.isidentifier()
+        and os.path.isfile(f"{name}.java")
+        and name not in ids.values()
+    ):
+        raise BridgeError(f"no class path was given for {name}; did you mean {name}.java?")
     if name.endswith(".java"):
         if not path.is_file():
             raise BridgeError(f"there is no file {name!r} ({path})")

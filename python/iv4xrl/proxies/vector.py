@@ -264,6 +264,12 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
             self._rendering.close()
         shards.for_each(Shard.close, self._shards)
 
+    def __enter__(self) -> "VectorEnv":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickles the recipe: the receiver gets new environments, which need a reset."""
         recipes = [shard.recipe for shard in self._shards]

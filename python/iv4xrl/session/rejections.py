@@ -13,7 +13,7 @@ def to_exception(reply: Any, recipe: Recipe) -> Exception:
         kind, message = reply["kind"], str(reply["message"])
         rows = reply.get("instances", ()) if recipe.count else ()
         instances = tuple(recipe.first + int(row) for row in rows)
-    except (TypeError, KeyError, ValueError):
+    except (TypeError, LookupError, ValueError, OverflowError):
         return BridgeError(f"the server sent a malformed error: {reply!r:.200}")
     where = f"instance {instances[0]}" if instances else ""
     if len(instances) > 1:

@@ -48,7 +48,7 @@ class Progress(BaseCallback):
 
     def summary(self) -> str:
         if not self.episodes:
-            return "No episode ended. Train for longer, or set --max-episode-steps."
+            return "No episode ended. If they are long or endless, set --max-episode-steps."
         first, last = self.episodes[: self._window], self.episodes[-self._window :]
         return (
             f"Mean return went from {_mean(first):.4g} to {_mean(last):.4g} "

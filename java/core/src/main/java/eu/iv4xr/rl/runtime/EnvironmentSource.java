@@ -2,6 +2,7 @@ package eu.iv4xr.rl.runtime;
 
 import eu.iv4xr.rl.connector.encoding.Refusal;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
+import eu.iv4xr.rl.environment.testing.Harness;
 import java.util.Map;
 import java.util.function.Supplier;
 
@@ -19,7 +20,7 @@ interface EnvironmentSource {
     @Override
     public RLEnvironment<?, ?> create(Map<String, Object> config) {
       refuseAny(config);
-      return supplier.get();
+      return Harness.make(supplier::get);
     }
   }
 

@@ -20,7 +20,17 @@ final class Scope {
   private static final String SUFFIX = ".class";
   private static final String BUNDLED = "eu/iv4xr/rl/environment/";
   private static final List<String> NEVER =
-      List.of("java/", "jdk/", "sun/", "com/sun/", "META-INF/", "module-info");
+      List.of(
+          "java/",
+          "jdk/",
+          "sun/",
+          "com/sun/",
+          "META-INF/",
+          "module-info",
+          // A Maven project runs with the libraries of its tests too.
+          "org/junit/",
+          "org/opentest4j/",
+          "org/apiguardian/");
 
   private final String patterns = System.getProperty("iv4xrl.coverage", "*");
   private final WildcardMatcher matcher = matcher("");

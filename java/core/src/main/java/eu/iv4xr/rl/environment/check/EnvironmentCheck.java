@@ -2,6 +2,7 @@ package eu.iv4xr.rl.environment.check;
 
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.Reflection;
+import eu.iv4xr.rl.environment.testing.Harness;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -23,7 +24,7 @@ public final class EnvironmentCheck {
 
   /** Checks for at most 20 seconds, and takes a call of 30 seconds for a hang. */
   public static Report run(Supplier<? extends RLEnvironment<?, ?>> environments) {
-    return run(environments, BUDGET, CALL_TIMEOUT);
+    return run(() -> Harness.make(environments::get), BUDGET, CALL_TIMEOUT);
   }
 
   /**

@@ -89,9 +89,16 @@ final class Logbook {
     speed = stepsPerSecond;
   }
 
+  private static boolean isPlumbing(String name) {
+    return Stream.of("java.", "jdk.", "eu.iv4xr.rl.environment.derived.", "eu.iv4xr.rl.runtime.")
+        .anyMatch(name::startsWith);
+  }
+
   static String frames(StackTraceElement[] stack) {
+    // Below where it was thrown, only the author's own frames help.
     return Stream.of(stack)
         .takeWhile(frame -> !frame.getClassName().equals(Player.class.getName()))
+        .filter(frame -> frame.equals(stack[0]) || !isPlumbing(frame.getClassName()))
         .limit(FRAMES_SHOWN)
         .map(frame -> "\n    at " + frame)
         .collect(Collectors.joining());
