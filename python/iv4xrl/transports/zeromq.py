@@ -79,7 +79,7 @@ class ZmqLink:
             if event & _REFUSED:
                 raise BridgeError(
                     f"{address} refused the connection: it is not an iv4xrl server, "
-                    "or it does not admit this client. If it has keys, pass a listed one: key= or --key"
+                    "or it does not admit this client. If it has keys, pass one with key= or --key"
                 )
             retried = event == zmq.EVENT_CONNECT_RETRIED
             if waited > self.timeout or (retried and waited > _CONNECT_SECONDS):
