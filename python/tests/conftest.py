@@ -1,6 +1,7 @@
 """Fixtures that every test shares: compiled Java, environments that get closed, and servers."""
 
 import os
+import signal
 import subprocess
 from pathlib import Path
 
@@ -15,6 +16,8 @@ HERE = Path(__file__).parent
 
 os.environ["SDL_VIDEODRIVER"] = "dummy"
 os.environ["IV4XRL_CACHE"] = str(HERE.parents[1] / "target" / "test-cache")
+# A shell's background jobs start with SIGINT ignored, and some tests press Ctrl-C.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 # Child processes import the package that the tests import.
 os.environ["PYTHONPATH"] = os.pathsep.join([str(Path(iv4xrl.__file__).parents[1]), str(HERE)])
 

@@ -199,7 +199,8 @@ class Session(Generic[Writer, Reader]):
         if self._recovering.locked():
             return  # The thread that is recovering releases what it has.
         try:
-            if self.ready:
+            # At Python's exit the finalizer may have been first.
+            if self.ready and self._finalizer.alive:
                 self.exchange(messages.CLOSE, None)
         except JavaError:
             raise

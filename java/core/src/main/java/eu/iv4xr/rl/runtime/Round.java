@@ -89,6 +89,8 @@ final class Round {
     for (Integer item = rescued.poll(); item != null; item = rescued.poll()) {
       finished += run(item, item + 1);
     }
+    // The seat is free again, should items be rescued from a thread that is stuck.
+    dismiss();
     if (finished > 0 && unfinished.addAndGet(-finished) == 0) {
       if (pace != null) {
         pace.record(count, System.nanoTime() - started, stalled);
@@ -126,7 +128,7 @@ final class Round {
     waitingAtLastLook = waiting;
     if (stuck) {
       stalled = true;
-      width = Integer.MAX_VALUE;
+      width = count;
       claims.forEach(claim -> claim.surrender(rescued::add));
     }
     return stuck;
