@@ -1,5 +1,6 @@
 """The life and death of a launched JVM, on both transports, single and vector."""
 
+import gc
 import glob
 import logging
 import os
@@ -178,7 +179,10 @@ print(kept.server_pid)
 
 
 @pytest.mark.parametrize("cycles", [3, pytest.param(50, marks=pytest.mark.slow)])
-def test_opening_and_closing_leaks_nothing(puppet, cycles):
+def test_opening_and_closing_leaks_nothing(puppet, cycles, request):
+    gc.disable()
+    request.addfinalizer(gc.enable)
+
     def resources():
         me = psutil.Process()
         lanes = [each for each in me.memory_maps(grouped=False) if "/iv4xrl-" in each.path]

@@ -52,7 +52,10 @@ def api_warnings(env):
 
 
 def test_connect_four_passes_the_api_test_with_no_warning_that_the_original_lacks(game):
-    assert api_warnings(game("ConnectFour")) <= api_warnings(connect_four.env())
+    original = connect_four.env()
+    # Up to 1.27, the test spares PettingZoo's own games some warnings, by their names.
+    original.unwrapped.metadata = original.metadata | {"name": "renamed"}
+    assert api_warnings(game("ConnectFour")) <= api_warnings(original)
 
 
 def test_agents_that_join_and_leave_in_turns_pass_the_api_test_with_no_warning(game):

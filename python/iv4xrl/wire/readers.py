@@ -1,6 +1,7 @@
 """Reads transitions out of a reply, as fresh arrays: the next reply overwrites the frame."""
 
 import struct
+import weakref
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -90,12 +91,15 @@ class BatchReader:
         self.rows = np.arange(0)
         """The instances that the latest reply named."""
 
+        # A cycle through the closures would keep a closed lane mapped until a collection.
+        reader = weakref.proxy(self)
+
         def slot(node: Slot) -> Read:
-            return lambda: tuple(map(node.form.unpack, self._values[node.index :: layout.slots]))
+            return lambda: tuple(map(node.form.unpack, reader._values[node.index :: layout.slots]))
 
         def some_rows(node: Column) -> Read:
             view = node.view(frame)
-            return lambda: view[self.rows]
+            return lambda: view[reader.rows]
 
         self._read_all = _compile(layout.root, lambda node: node.view(frame).copy, slot)
         self._read_rows = _compile(layout.root, some_rows, slot)

@@ -1,5 +1,6 @@
 """Writes actions into a request. Each writer is built once, from a closure for each part."""
 
+import weakref
 from collections.abc import Callable
 from typing import Any
 
@@ -114,19 +115,23 @@ class BatchWriter:
 
     def _column(self, node: Column) -> Write:
         space, view, shape = node.space, node.view(self._frame), node.shape[1:]
+        # A cycle through the closure would keep a closed lane mapped until a collection.
+        writer = weakref.proxy(self)
 
         def write(value: Any) -> None:
-            array = to_array(value, space, (self._count, *shape))
-            source, rows = self._source, self._rows
+            array = to_array(value, space, (writer._count, *shape))
+            source, rows = writer._source, writer._rows
             view[... if rows is None else rows] = array if source is None else array[source]
 
         return write
 
     def _slot(self, node: Slot) -> Write:
+        writer = weakref.proxy(self)
+
         def write(value: Any) -> None:
-            items = items_of(value, self._count)
-            if self._source is not None:
-                items = [items[index] for index in np.arange(self._count)[self._source]]
-            self._values[node.index] = [node.form.pack(item) for item in items]
+            items = items_of(value, writer._count)
+            if writer._source is not None:
+                items = [items[index] for index in np.arange(writer._count)[writer._source]]
+            writer._values[node.index] = [node.form.pack(item) for item in items]
 
         return write

@@ -90,12 +90,13 @@ final class Logbook {
   }
 
   private static boolean isPlumbing(String name) {
-    return Stream.of("java.", "jdk.", "eu.iv4xr.rl.environment.derived.", "eu.iv4xr.rl.runtime.")
+    return Stream.of(
+            "java.lang.ClassValue", "eu.iv4xr.rl.environment.derived.", "eu.iv4xr.rl.runtime.")
         .anyMatch(name::startsWith);
   }
 
   static String frames(StackTraceElement[] stack) {
-    // Below where it was thrown, only the author's own frames help.
+    // Deriving a space takes enough frames to push the author's own out of view.
     return Stream.of(stack)
         .takeWhile(frame -> !frame.getClassName().equals(Player.class.getName()))
         .filter(frame -> frame.equals(stack[0]) || !isPlumbing(frame.getClassName()))
