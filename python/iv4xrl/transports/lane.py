@@ -25,7 +25,8 @@ _MAPPED_TAIL = 128 * 1024
 _SERVER_ASLEEP, _CLIENT_ASLEEP, _REQUEST_NUMBER, _REQUEST_CODE = 16, 32, 48, 25
 
 _SPINS = 150
-_YIELD_SECONDS = 200e-6
+_YIELD_SECONDS = 100e-6
+"""A longer step is better off with this core, for a second thread of the server."""
 # Yielding in vain is charged to an account, as in Java's Patience; in debt, we block at once.
 _WAKE_UP_SECONDS, _ALLOWANCE_SECONDS, _MOST_CREDIT_SECONDS = 20e-6, 2e-6, 10e-3
 
