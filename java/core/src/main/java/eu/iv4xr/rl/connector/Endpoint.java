@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SelectionKey;
 import java.nio.channels.Selector;
 import java.nio.charset.StandardCharsets;
@@ -57,7 +58,7 @@ public final class Endpoint implements AutoCloseable {
 
   private static final int LINGER_MILLIS = 200;
 
-  private final ZContext context = new ZContext();
+  private final ZContext context = newContext();
   private final ZMQ.Socket router = context.createSocket(SocketType.ROUTER);
   private final ReentrantLock lock = new ReentrantLock();
   private final Listener listener;
@@ -101,6 +102,18 @@ public final class Endpoint implements AutoCloseable {
           e);
     }
     new Thread(this::listen, "iv4xrl-endpoint").start();
+  }
+
+  /** JeroMQ can close a socket between queueing its last command and signalling it: no fault. */
+  private static ZContext newContext() {
+    ZContext context = new ZContext();
+    context.setNotificationExceptionHandler(
+        (thread, e) -> {
+          if (!(e.getCause() instanceof ClosedChannelException)) {
+            thread.getUncaughtExceptionHandler().uncaughtException(thread, e);
+          }
+        });
+    return context;
   }
 
   /** The address bound, with the port that the system chose if it was given as {@code *}. */
