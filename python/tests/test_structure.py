@@ -45,14 +45,16 @@ OURS = r"^import (?:static )?eu\.iv4xr\.rl\.([a-z.]+)\.[A-Z]"
 
 def test_javas_runtime_uses_the_connector_and_both_use_the_environment_api():
     graph = java_uses("core", OURS)
-    assert graph["environment.generic"] == set()
+    assert graph["environment.reflect"] == set()
+    assert graph["environment.generic"] == {"environment.reflect"}
     assert "connector" in graph["runtime"]
     for package, used in graph.items():
         layers = {each.split(".")[0] for each in used}
         if package.startswith("environment"):
             assert layers <= {"environment"}, package
         elif package.startswith("connector"):
-            assert used <= {"environment.generic", "connector", "connector.encoding"}, package
+            below = {"environment.reflect", "environment.generic", "connector.encoding"}
+            assert used <= {"connector", *below}, package
     graphlib.TopologicalSorter(graph).prepare()
 
 

@@ -1,11 +1,11 @@
 package bench;
 
-import eu.iv4xr.rl.environment.generic.Binding;
 import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
-import eu.iv4xr.rl.environment.generic.Reflection;
 import eu.iv4xr.rl.environment.generic.Step;
 import eu.iv4xr.rl.environment.grid.GridWorld;
+import eu.iv4xr.rl.environment.reflect.Binding;
+import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.lang.reflect.Constructor;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;

@@ -1,10 +1,10 @@
 package eu.iv4xr.rl.runtime;
 
 import eu.iv4xr.rl.connector.encoding.Refusal;
-import eu.iv4xr.rl.environment.generic.Binding;
-import eu.iv4xr.rl.environment.generic.Construction;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
-import eu.iv4xr.rl.environment.generic.Reflection;
+import eu.iv4xr.rl.environment.reflect.Binding;
+import eu.iv4xr.rl.environment.reflect.Construction;
+import eu.iv4xr.rl.environment.reflect.Reflection;
 import eu.iv4xr.rl.environment.testing.Harness;
 import eu.iv4xr.rl.runtime.isolation.Isolation;
 import java.lang.reflect.Constructor;

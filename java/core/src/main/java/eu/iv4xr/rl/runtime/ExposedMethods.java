@@ -1,10 +1,10 @@
 package eu.iv4xr.rl.runtime;
 
 import eu.iv4xr.rl.connector.encoding.Refusal;
-import eu.iv4xr.rl.environment.generic.Binding;
 import eu.iv4xr.rl.environment.generic.Exposed;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
-import eu.iv4xr.rl.environment.generic.Reflection;
+import eu.iv4xr.rl.environment.reflect.Binding;
+import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.Arrays;

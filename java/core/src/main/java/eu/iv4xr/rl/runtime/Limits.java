@@ -3,7 +3,7 @@ package eu.iv4xr.rl.runtime;
 import eu.iv4xr.rl.connector.Request;
 import eu.iv4xr.rl.connector.encoding.Input;
 import eu.iv4xr.rl.connector.encoding.Refusal;
-import eu.iv4xr.rl.environment.generic.Binding;
+import eu.iv4xr.rl.environment.reflect.Binding;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 

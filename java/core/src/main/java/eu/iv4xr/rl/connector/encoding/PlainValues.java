@@ -1,6 +1,6 @@
 package eu.iv4xr.rl.connector.encoding;
 
-import eu.iv4xr.rl.environment.generic.RecordType;
+import eu.iv4xr.rl.environment.reflect.RecordType;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.util.Arrays;

@@ -1,7 +1,7 @@
 package eu.iv4xr.rl.environment.check;
 
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
-import eu.iv4xr.rl.environment.generic.Reflection;
+import eu.iv4xr.rl.environment.reflect.Reflection;
 import eu.iv4xr.rl.environment.testing.Harness;
 import java.time.Duration;
 import java.util.Optional;

@@ -1,6 +1,6 @@
 package eu.iv4xr.rl.environment.derived;
 
-import eu.iv4xr.rl.environment.generic.Reflection;
+import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;

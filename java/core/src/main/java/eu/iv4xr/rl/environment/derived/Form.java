@@ -1,7 +1,7 @@
 package eu.iv4xr.rl.environment.derived;
 
-import eu.iv4xr.rl.environment.generic.RecordType;
 import eu.iv4xr.rl.environment.generic.Shape;
+import eu.iv4xr.rl.environment.reflect.RecordType;
 import java.lang.invoke.MethodType;
 import java.util.List;
 

@@ -1,8 +1,8 @@
 package eu.iv4xr.rl.environment.derived;
 
 import eu.iv4xr.rl.environment.generic.RLSpace;
-import eu.iv4xr.rl.environment.generic.RecordType;
 import eu.iv4xr.rl.environment.generic.Shape;
+import eu.iv4xr.rl.environment.reflect.RecordType;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.ParameterizedType;

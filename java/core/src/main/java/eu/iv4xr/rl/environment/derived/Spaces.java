@@ -2,7 +2,7 @@ package eu.iv4xr.rl.environment.derived;
 
 import eu.iv4xr.rl.environment.generic.MappedSpace;
 import eu.iv4xr.rl.environment.generic.RLSpace;
-import eu.iv4xr.rl.environment.generic.Reflection;
+import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -1,5 +1,6 @@
 package eu.iv4xr.rl.environment.generic;
 
+import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.lang.reflect.Array;
 import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Type;

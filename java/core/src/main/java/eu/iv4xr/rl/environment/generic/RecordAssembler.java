@@ -1,5 +1,6 @@
 package eu.iv4xr.rl.environment.generic;
 
+import eu.iv4xr.rl.environment.reflect.RecordType;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
 import java.util.List;

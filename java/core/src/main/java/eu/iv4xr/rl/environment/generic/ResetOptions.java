@@ -1,5 +1,6 @@
 package eu.iv4xr.rl.environment.generic;
 
+import eu.iv4xr.rl.environment.reflect.Binding;
 import java.util.Map;
 
 /**

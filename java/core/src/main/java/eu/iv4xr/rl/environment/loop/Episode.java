@@ -1,7 +1,7 @@
 package eu.iv4xr.rl.environment.loop;
 
-import eu.iv4xr.rl.environment.generic.Reflection;
 import eu.iv4xr.rl.environment.generic.Step;
+import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;

@@ -1,9 +1,9 @@
 package eu.iv4xr.rl.environment.testing;
 
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
-import eu.iv4xr.rl.environment.generic.Reflection;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
 import eu.iv4xr.rl.environment.generic.Step;
+import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;

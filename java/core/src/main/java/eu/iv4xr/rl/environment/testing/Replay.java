@@ -1,10 +1,10 @@
 package eu.iv4xr.rl.environment.testing;
 
-import eu.iv4xr.rl.environment.generic.Binding;
-import eu.iv4xr.rl.environment.generic.Construction;
 import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
-import eu.iv4xr.rl.environment.generic.Reflection;
+import eu.iv4xr.rl.environment.reflect.Binding;
+import eu.iv4xr.rl.environment.reflect.Construction;
+import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.lang.reflect.Constructor;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -2,9 +2,9 @@ package eu.iv4xr.rl.environment.transform;
 
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
-import eu.iv4xr.rl.environment.generic.Reflection;
 import eu.iv4xr.rl.environment.generic.RenderMode;
 import eu.iv4xr.rl.environment.generic.Snapshot;
+import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.awt.image.BufferedImage;
 import java.util.EnumSet;
 import java.util.Map;

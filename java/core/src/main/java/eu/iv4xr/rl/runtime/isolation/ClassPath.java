@@ -26,6 +26,7 @@ final class ClassPath {
   private static final List<String> LIBRARY =
       List.of(
           "eu/iv4xr/rl/environment/generic/",
+          "eu/iv4xr/rl/environment/reflect/",
           "eu/iv4xr/rl/environment/derived/",
           "eu/iv4xr/rl/environment/world/",
           "eu/iv4xr/rl/environment/loop/",

@@ -1,6 +1,6 @@
 package eu.iv4xr.rl.runtime.isolation;
 
-import eu.iv4xr.rl.environment.generic.Reflection;
+import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.util.List;
 import java.util.Map;
 import org.objectweb.asm.Type;

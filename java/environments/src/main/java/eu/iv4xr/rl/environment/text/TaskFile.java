@@ -5,7 +5,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonProcessingException;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.jr.ob.JSON;
-import eu.iv4xr.rl.environment.generic.Binding;
+import eu.iv4xr.rl.environment.reflect.Binding;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.Arrays;

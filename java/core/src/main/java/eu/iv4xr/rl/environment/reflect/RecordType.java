@@ -1,4 +1,4 @@
-package eu.iv4xr.rl.environment.generic;
+package eu.iv4xr.rl.environment.reflect;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
@@ -53,7 +53,7 @@ public final class RecordType {
   }
 
   /** The index of the component that a key names, as it is or in snake case; else -1. */
-  int indexOf(String key) {
+  public int indexOf(String key) {
     for (int i = 0; i < components.size(); i++) {
       if (components.get(i).getName().equals(key) || keyOf(i).equals(key)) {
         return i;
@@ -94,7 +94,7 @@ public final class RecordType {
   }
 
   /** As {@link #create}, for use on every step. Compiled on first use, to keep start-up short. */
-  Function<Object[], Object> creator() {
+  public Function<Object[], Object> creator() {
     if (creator == null) {
       creator =
           Reflection.compile(

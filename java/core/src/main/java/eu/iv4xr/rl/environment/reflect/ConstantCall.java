@@ -1,4 +1,4 @@
-package eu.iv4xr.rl.environment.generic;
+package eu.iv4xr.rl.environment.reflect;
 
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;

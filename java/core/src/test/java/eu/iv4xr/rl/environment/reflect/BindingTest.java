@@ -1,4 +1,4 @@
-package eu.iv4xr.rl.environment.generic;
+package eu.iv4xr.rl.environment.reflect;
 
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;

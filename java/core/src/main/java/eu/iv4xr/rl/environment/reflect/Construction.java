@@ -1,4 +1,4 @@
-package eu.iv4xr.rl.environment.generic;
+package eu.iv4xr.rl.environment.reflect;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;

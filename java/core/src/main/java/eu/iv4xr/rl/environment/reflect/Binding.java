@@ -1,4 +1,4 @@
-package eu.iv4xr.rl.environment.generic;
+package eu.iv4xr.rl.environment.reflect;
 
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
