@@ -13,7 +13,7 @@ from pathlib import Path
 import atheris
 
 with atheris.instrument_imports(include=["iv4xrl"]):
-    import iv4xrl
+    import iv4xrl.api
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.rejections import to_exception
 from iv4xrl.session.servers import Connect

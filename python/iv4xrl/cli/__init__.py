@@ -1,7 +1,9 @@
 """The `iv4xrl` command. Each module here that defines `command` is a subcommand of that name."""
 
+import ast
 import importlib
 import pkgutil
+from pathlib import Path
 from typing import Any
 
 import click
@@ -23,12 +25,23 @@ class _Commands(click.Group):
         command: click.Command = importlib.import_module(f"{__name__}.{cmd_name}").command
         return command
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Lists stand-ins, since importing every subcommand would import the whole bridge."""
+        listed = [click.Command(name, help=_help(name)) for name in self.list_commands(ctx)]
+        click.Group(commands=listed).format_commands(ctx, formatter)
+
     def invoke(self, ctx: click.Context) -> Any:
         """The bridge's errors speak for themselves; a Python traceback would bury them."""
         try:
             return super().invoke(ctx)
         except (BridgeError, Error) as error:
             raise click.ClickException(str(error)) from None
+
+
+def _help(name: str) -> str | None:
+    module = ast.parse(Path(__file__).with_name(f"{name}.py").read_bytes())
+    functions = (node for node in module.body if isinstance(node, ast.FunctionDef))
+    return ast.get_docstring(next(each for each in functions if each.name == "command"))
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -8,9 +8,7 @@ from typing import Any
 
 import click
 
-from iv4xrl.api import connect, connect_vec, launch, launch_vec
-from iv4xrl.proxies.env import Env
-from iv4xrl.proxies.vector import VectorEnv
+import iv4xrl
 
 
 @dataclass(frozen=True)
@@ -29,17 +27,18 @@ class Target:
     def address(self) -> str | None:
         return self.name if self.name.startswith("tcp://") else None
 
-    def open(self, **keywords: Any) -> Env:
+    def open(self, **keywords: Any) -> "iv4xrl.Env":
         if self.address:
-            return connect(self.address, **self._keywords() | keywords)
-        return launch(self.name, **self._keywords() | keywords)
+            return iv4xrl.connect(self.address, **self.keywords() | keywords)
+        return iv4xrl.launch(self.name, **self.keywords() | keywords)
 
-    def open_vec(self, num_envs: int, **keywords: Any) -> VectorEnv:
+    def open_vec(self, num_envs: int, **keywords: Any) -> "iv4xrl.VectorEnv":
         if self.address:
-            return connect_vec(self.address, num_envs=num_envs, **self._keywords() | keywords)
-        return launch_vec(self.name, num_envs, **self._keywords() | keywords)
+            return iv4xrl.connect_vec(self.address, num_envs=num_envs, **self.keywords() | keywords)
+        return iv4xrl.launch_vec(self.name, num_envs, **self.keywords() | keywords)
 
-    def _keywords(self) -> dict[str, Any]:
+    def keywords(self) -> dict[str, Any]:
+        """For `connect` if this is an address, and else for `launch`."""
         keywords: dict[str, Any] = {
             "config": dict(self.config),
             "max_episode_steps": self.max_episode_steps,
@@ -77,7 +76,9 @@ def with_target(function: Callable[..., Any]) -> Callable[..., Any]:
     @classpath_option
     @jvm_option
     @click.option("--config", multiple=True, metavar="KEY=VALUE", help="A field of the config.")
-    @click.option("--max-episode-steps", type=click.IntRange(1), help="Replaces the step limit.")
+    @click.option(
+        "--max-episode-steps", type=click.IntRange(1, 2**31 - 1), help="Replaces the step limit."
+    )
     @click.option(
         "--timeout",
         type=click.FloatRange(0, min_open=True),

@@ -4,8 +4,6 @@ import click
 
 from iv4xrl.cli._target import key_option
 from iv4xrl.jvm import jar
-from iv4xrl.session.connection import served_names
-from iv4xrl.session.servers import Connect
 
 
 @click.command("list")
@@ -14,6 +12,9 @@ from iv4xrl.session.servers import Connect
 def command(address: str | None, key: str | None) -> None:
     """List the bundled environments, or those that the server at ADDRESS serves."""
     if address is not None:
+        from iv4xrl.session.connection import served_names
+        from iv4xrl.session.servers import Connect
+
         click.echo("\n".join(served_names(Connect(address, key=key))))
         return
     for each in jar.bundled():

@@ -1,0 +1,68 @@
+"""Turns a caller's keywords, whose names have been checked, into recipes."""
+
+import dataclasses
+import numbers
+import os
+import re
+import shlex
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from iv4xrl.jvm import coverage
+from iv4xrl.jvm.program import PathLike, resolve
+from iv4xrl.session.recipe import Recipe
+from iv4xrl.session.servers import Connect, Launch, SharedJvm
+
+_DEBUG_PORT = 5005
+
+
+def recipe(server: Launch | Connect | SharedJvm, keywords: Mapping[str, Any]) -> Recipe:
+    given = {k: keywords[k] for k in ("max_episode_steps", "timeout", "transport") if k in keywords}
+    if keywords.get("debug"):
+        given["timeout"] = None
+    return Recipe(server, dict(keywords.get("config") or {}), **given)
+
+
+def launching(environment: PathLike, keywords: Mapping[str, Any]) -> Launch:
+    options = split_options(keywords.get("jvm_options", ()))
+    if debug := keywords.get("debug"):
+        address = f"127.0.0.1:{_DEBUG_PORT if debug is True else int(debug)}"
+        options.append(f"-agentlib:jdwp=transport=dt_socket,server=y,suspend=y,address={address}")
+    options += coverage.jvm_options(
+        keywords.get("coverage", ()), keywords.get("coverage_reward", False)
+    )
+    share = keywords.get("share", ())
+    program = resolve(environment, keywords.get("classpath", ()))
+    return Launch(program, tuple(options), (share,) if isinstance(share, str) else tuple(share))
+
+
+def split_options(options: str | Iterable[str]) -> list[str]:
+    """Text is split as a shell would, but the backslashes of a Windows path stay."""
+    if not isinstance(options, str):
+        return list(options)
+    return shlex.split(options.replace("\\", "\\\\") if os.name == "nt" else options)
+
+
+def connecting(address: str, environment: str | None, keywords: Mapping[str, Any]) -> Connect:
+    if named := re.fullmatch(r"(tcp://[^/]+)/(.*)", address):
+        address, environment = named[1], environment or named[2] or None
+    key = keywords.get("key")
+    return Connect(address, environment, None if key is None else os.path.abspath(key))
+
+
+def batch_size(num_envs: int) -> int:
+    if not isinstance(num_envs, numbers.Integral) or not 0 < num_envs < 2**31:
+        raise ValueError(f"num_envs is {num_envs!r}; it must be a positive integer")
+    return int(num_envs)
+
+
+def spread(
+    servers: Sequence[Launch | Connect], size: int, keywords: Mapping[str, Any]
+) -> list[Recipe]:
+    """Equal shares of `size` instances. A server that would get none gets no recipe."""
+    servers = servers[:size]
+    edges = [index * size // len(servers) for index in range(len(servers) + 1)]
+    return [
+        dataclasses.replace(recipe(server, keywords), first=start, count=stop - start)
+        for server, start, stop in zip(servers, edges, edges[1:], strict=False)
+    ]
