@@ -1,4 +1,4 @@
-"""Builds the two jars into the package, for a wheel from a checkout, an sdist or a git URL."""
+"""Builds the jars into the package, for a wheel from a checkout, an sdist or a git URL."""
 
 import shutil
 import subprocess

@@ -19,7 +19,48 @@
   </dependencies>
 
   <build>
+    <finalName>iv4xrl</finalName>
     <plugins>
+      <!-- These two make iv4xrl-sources.jar, which `iv4xrl new` gives to authors for their IDEs. -->
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>sources</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.directory}/sources</outputDirectory>
+              <resources>
+                <resource>
+                  <directory>../core/src/main/java</directory>
+                </resource>
+                <resource>
+                  <directory>../environments/src/main/java</directory>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>sources</id>
+            <goals>
+              <goal>jar</goal>
+            </goals>
+            <configuration>
+              <classesDirectory>${project.build.directory}/sources</classesDirectory>
+              <classifier>sources</classifier>
+              <outputDirectory>${project.basedir}/../../python/iv4xrl</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <version>3.6.2</version>

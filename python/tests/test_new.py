@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import time
+import zipfile
 from xml.etree import ElementTree
 
 import pytest
@@ -44,6 +45,15 @@ def test_only_a_name_s_letters_and_digits_reach_the_project(tmp_path, name, java
     assert f"public class {java_class} extends" in source.read_text()
     assert f'"com.example.{java_class}"' in (project / "Dockerfile").read_text()
     assert (project / ".gitignore").exists()
+
+
+def test_each_class_of_ours_has_its_source_beside_the_jar(tmp_path):
+    lib = new(tmp_path / "shop") / "lib"
+    with zipfile.ZipFile(lib / "iv4xrl.jar") as jar:
+        ours = re.findall(r"^(eu/(?!.*/shaded/)[\w/]+)\.class$", "\n".join(jar.namelist()), re.M)
+    assert "eu/iv4xr/rl/environment/text/TextGym" in ours
+    with zipfile.ZipFile(lib / "iv4xrl-sources.jar") as sources:
+        assert {f"{name}.java" for name in ours} <= set(sources.namelist())
 
 
 def test_a_name_without_letters_and_a_folder_in_use_are_refused(tmp_path):

@@ -10,7 +10,7 @@ from pathlib import Path
 import click
 
 from iv4xrl.cli import _wheel
-from iv4xrl.jvm.jar import JAR
+from iv4xrl.jvm.jar import JAR, SOURCES
 
 _TEMPLATES = Path(__file__).with_name("_templates")
 _LONGEST_NAME = 100
@@ -29,7 +29,8 @@ def command(name: Path, text: bool) -> None:
         for template in ("every", "text" if text else "plain"):
             _copy(_TEMPLATES / template, folder, names)
         (folder / "lib").mkdir()
-        shutil.copyfile(JAR, folder / "lib" / JAR.name)
+        for jar in (JAR, SOURCES):
+            shutil.copyfile(jar, folder / "lib" / jar.name)
         if not _wheel.repack(folder / "lib"):
             click.echo(
                 "iv4xrl is running from its sources. The Dockerfile needs its wheel in lib/.",

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 JAR = Path(__file__).parent.parent / "iv4xrl.jar"
+SOURCES = JAR.with_name("iv4xrl-sources.jar")
 MAIN_CLASS = "eu.iv4xr.rl.runtime.EnvironmentServer"
 
 
