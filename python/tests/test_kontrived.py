@@ -66,7 +66,8 @@ def test_the_image_the_picture_and_the_text_show_the_same_level(env, connect):
 
 
 def test_the_keys_move_as_their_arrows_point(env):
-    assert env.call("keys") == {"right": RIGHT, "left": LEFT, "down": DOWN, "up": UP}
+    keys = env.call("userControls")["keys"]
+    assert keys == {"right": RIGHT, "left": LEFT, "down": DOWN, "up": UP}
 
 
 def test_a_snapshot_goes_back_to_its_cell(env):

@@ -11,10 +11,13 @@ from iv4xrl.cli import main
 from iv4xrl.playing.players import chance
 from servers import HandStarted
 
+ROVERS = ["ByEnum", "ByLever", "ByVector", "ByOrder", "ByPlan"]
+
 
 @pytest.fixture(scope="module")
 def arcade(compiled, fixtures):
     own = ("trainees.Doors", "trainees.Quiz", "fixtures.Mirror")
+    own += tuple(f"trainees.Rover.{name}" for name in [*ROVERS, "Miswired"])
     classpath = [compiled("trainees"), fixtures]
     with HandStarted("SquareWorld", "GridWorld", "Echo", *own, classpath=classpath) as running:
         yield running.address
@@ -101,7 +104,7 @@ def test_each_arrow_moves_the_agent_its_own_way_on_the_screen(connect, name):
     for key, way in {"up": [-1, 0], "down": [1, 0], "left": [0, -1], "right": [0, 1]}.items():
         env.reset(seed=1)
         before = agent()
-        env.step(env.call("keys")[key])
+        env.step(env.call("userControls")["keys"][key])
         assert np.rint((agent() - before) * 9 / 512).tolist() == way
 
 
@@ -124,6 +127,22 @@ def test_typed_names_and_json_are_actions_and_a_slip_costs_nothing(play):
     assert returns(output) == [0]
 
 
+@pytest.mark.parametrize("name", ROVERS)
+def test_a_key_gives_its_typed_action_whatever_the_space(play, name):
+    assert returns(play(f"{name} --policy keyboard", "w\n")) == [1]
+
+
+def test_named_actions_are_listed_with_their_keys_and_can_be_typed(play):
+    output = play("ByEnum --policy keyboard", "Forward\nreverse\n")
+    assert "\n  0  REVERSE\n  1  FORWARD  (w)\n" in output
+    assert returns(output) == [1, 0]
+
+
+def test_a_systems_actions_are_named_after_its_commands(play):
+    press("escape")
+    assert "\n  2  LEFT  (left)\n" in play("SquareWorld --policy keyboard")
+
+
 def test_play_that_might_never_end_is_stopped(play):
     endless = 'fixtures.Mirror --config space=["Discrete",2,0]'
     assert "in 1000 steps (stopped" in play(f"{endless} --episodes 1")
@@ -134,6 +153,7 @@ def test_play_that_might_never_end_is_stopped(play):
     [
         ("Echo --video echo.mp4", 1, "draws no pictures"),
         ("GridWorld --video grid.txt", 1, "end it in .mp4 or .gif"),
+        ("Miswired --policy keyboard", 1, "keys() gives 'w' an action outside the space: 7"),
         ("GridWorld --policy keybaord", 2, "there is no file keybaord"),
     ],
 )

@@ -5,12 +5,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
-from gymnasium import spaces
 
 from iv4xrl.cli._extras import needing
 from iv4xrl.cli._target import Target, with_target
 from iv4xrl.cli.train import MODEL
 from iv4xrl.playing import episode, players
+from iv4xrl.playing.controls import Controls, Typist
 from iv4xrl.proxies.env import Env
 
 if TYPE_CHECKING:
@@ -123,11 +123,12 @@ def _print(frame: Any) -> None:
 
 
 def _person(env: Env, window: "PlayWindow | None") -> episode.Player:
-    keys = players.named_keys(env)
-    player: Any = players.Typist(env.action_space, keys)
-    if window and (keys or isinstance(env.action_space, spaces.Discrete)):
+    controls = Controls(env)
+    if window and (controls.keys or controls.numbers):
         from iv4xrl.playing.window import Keyboard
 
-        player = Keyboard(window, env.action_space, keys)
+        player: Keyboard | Typist = Keyboard(window, controls)
+    else:
+        player = Typist(controls)
     click.echo(player.legend)
-    return player  # type: ignore[no-any-return]
+    return player

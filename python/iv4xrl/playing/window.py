@@ -5,11 +5,10 @@ import re
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
 
 from iv4xrl.errors import BridgeError
+from iv4xrl.playing.controls import Controls
 from iv4xrl.playing.episode import QuitError
-from iv4xrl.playing.players import allowed, describe, numbers
 from iv4xrl.proxies.rendering import Window
 
 os.environ.setdefault("PYGAME_HIDE_SUPPORT_PROMPT", "1")
@@ -54,16 +53,16 @@ class PlayWindow(Window):
 class Keyboard:
     """A step for each key. Any discrete action can also be given by its number."""
 
-    def __init__(self, window: PlayWindow, space: spaces.Space[Any], keys: dict[str, Any]) -> None:
-        self._window, self._space, self._keys = window, space, keys
+    def __init__(self, window: PlayWindow, controls: Controls) -> None:
+        self._window, self._controls = window, controls
         self._pressed = window.pressed = []
         pygame.key.set_repeat(*_REPEAT_MILLIS)
-        ways = [", ".join(keys)] if keys else []
-        self._numbers = numbers(space)
+        ways = [", ".join(controls.keys)] if controls.keys else []
+        self._numbers = controls.numbers
         self._one_digit = self._numbers.start >= 0 and self._numbers.stop <= 10
         if self._numbers:
-            ways.append(describe(space) + ("" if self._one_digit else " and then Enter"))
-        self.legend = f"In the window, press {' or '.join(ways)}. Escape quits."
+            ways.append(controls.form() + ("" if self._one_digit else " and then Enter"))
+        self.legend = f"In the window, press {' or '.join(ways)}. Escape quits.{controls.table()}"
 
     def __call__(self, observation: Any, mask: Any) -> Any:
         typed = ""
@@ -73,11 +72,11 @@ class Keyboard:
                 self._window.hear(pygame.event.wait(_WAKE_MILLIS))
             event = self._pressed.pop(0)
             name = pygame.key.name(event.key)
-            if name in self._keys and not typed:
-                return allowed(self._keys[name], self._space, mask)
+            if name in self._controls.keys and not typed:
+                return self._controls.allowed(self._controls.keys[name], mask)
             if name == "backspace":
                 typed = typed[:-1]
             elif self._numbers and re.fullmatch(r"-?[0-9]{0,10}", typed + event.unicode):
                 typed += event.unicode
             if typed.lstrip("-") and (self._one_digit or name in ("return", "enter")):
-                return allowed(int(typed), self._space, mask)
+                return self._controls.allowed(int(typed), mask)

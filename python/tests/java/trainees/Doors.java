@@ -54,7 +54,7 @@ public class Doors extends RLEnvironment<float[], Integer> {
     bonus = value;
   }
 
-  @Exposed
+  @Override
   public Map<String, Integer> keys() {
     return Map.of("left", 0, "space", 10);
   }

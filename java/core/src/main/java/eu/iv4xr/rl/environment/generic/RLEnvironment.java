@@ -1,7 +1,6 @@
 package eu.iv4xr.rl.environment.generic;
 
 import java.awt.image.BufferedImage;
-import java.util.EnumSet;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -115,24 +114,31 @@ public abstract class RLEnvironment<O, A> implements AutoCloseable {
 
   /** What this environment can render: by default, the modes whose methods it overrides. */
   public Set<RenderMode> renderModes() {
-    Set<RenderMode> modes = EnumSet.noneOf(RenderMode.class);
-    if (overrides("render")) {
-      modes.add(RenderMode.RGB_ARRAY);
-    }
-    if (overrides("renderText")) {
-      modes.add(RenderMode.ANSI);
-    }
-    return modes;
+    return RenderMode.overriddenIn(getClass(), RLEnvironment.class);
+  }
+
+  /**
+   * The action of each key in {@code iv4xrl play}, by names such as "up", "space" and "w". They can
+   * be pressed in the window or typed in the terminal.
+   */
+  public Map<String, A> keys() {
+    return Map.of();
+  }
+
+  /**
+   * An action in words, for {@code iv4xrl play} and the reports of {@code iv4xrl explore}. By
+   * default an enum, a record or a string names itself, and any other action gives null.
+   */
+  public String actionName(A action) {
+    return Controls.wordsFor(action);
+  }
+
+  /** What {@code iv4xrl play} asks for: {@link #keys} and the actions' names, in Python's terms. */
+  @Exposed
+  public final Object userControls() {
+    return Controls.of(this);
   }
 
   @Override
   public void close() {}
-
-  private boolean overrides(String method) {
-    try {
-      return getClass().getMethod(method).getDeclaringClass() != RLEnvironment.class;
-    } catch (NoSuchMethodException e) {
-      throw new LinkageError(e.getMessage(), e);
-    }
-  }
 }

@@ -47,9 +47,10 @@ public abstract class SystemEnvironment<W, C, O, A> extends RLEnvironment<O, A> 
     this.world = Objects.requireNonNull(world, "the system's state is null");
   }
 
-  /** The command that an action stands for. */
-  public final C commandFor(A chosen) {
-    return action.command(chosen);
+  /** The name of the command that the action stands for. */
+  @Override
+  public String actionName(A chosen) {
+    return Controls.wordsFor(action.command(chosen));
   }
 
   @Override

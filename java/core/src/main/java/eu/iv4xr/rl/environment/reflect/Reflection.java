@@ -7,9 +7,10 @@ import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.InvocationTargetException;
+import java.lang.reflect.Method;
 import java.util.function.Function;
 
-/** Reflective calls that throw what the called code threw. */
+/** Reflective calls that throw what the called code threw, and look-ups. */
 public final class Reflection {
   /** A use of a {@code Method} or a {@code Constructor}. */
   public interface Call<T> {
@@ -48,6 +49,21 @@ public final class Reflection {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /**
+   * Whether a class, or a superclass of it below {@code base}, declares a method that takes
+   * nothing. {@code getMethod} would load every type in the base's signatures, AWT's among them.
+   */
+  public static boolean overrides(Class<?> type, Class<?> base, String name) {
+    for (Class<?> c = type; c != base; c = c.getSuperclass()) {
+      for (Method method : c.getDeclaredMethods()) {
+        if (method.getName().equals(name) && method.getParameterCount() == 0) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 
   /** A checked exception from users' code reaches them under its own class, with no wrapper. */

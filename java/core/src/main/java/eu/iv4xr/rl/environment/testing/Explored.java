@@ -5,7 +5,6 @@ import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RenderMode;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
 import eu.iv4xr.rl.environment.generic.Step;
-import eu.iv4xr.rl.environment.generic.SystemEnvironment;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -52,13 +51,7 @@ final class Explored<O, A> extends Layer<O, A> {
   /** The latest action in the system's own words, or null if it has none. */
   @Exposed
   public String describeAction() {
-    Object command =
-        authored() instanceof SystemEnvironment<?, ?, O, A> system
-            ? system.commandFor(action)
-            : action;
-    boolean worded =
-        command instanceof Enum || command instanceof Record || command instanceof String;
-    return worded ? command.toString() : null;
+    return actionName(action);
   }
 
   /** A picture as PNG, or else text, or else null. */

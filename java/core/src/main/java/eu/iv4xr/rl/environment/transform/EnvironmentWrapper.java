@@ -4,9 +4,7 @@ import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.RenderMode;
 import eu.iv4xr.rl.environment.generic.Snapshot;
-import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.awt.image.BufferedImage;
-import java.util.EnumSet;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -74,17 +72,19 @@ public abstract class EnvironmentWrapper<I, O, A> extends RLEnvironment<O, A> {
   /** The inner environment's modes, and those whose methods a subclass overrides. */
   @Override
   public Set<RenderMode> renderModes() {
-    Set<RenderMode> modes = EnumSet.noneOf(RenderMode.class);
+    Set<RenderMode> modes = RenderMode.overriddenIn(getClass(), EnvironmentWrapper.class);
     modes.addAll(inner.renderModes());
-    Map.of("render", RenderMode.RGB_ARRAY, "renderText", RenderMode.ANSI)
-        .forEach(
-            (method, mode) -> {
-              if (Reflection.call(() -> getClass().getMethod(method)).getDeclaringClass()
-                  != EnvironmentWrapper.class) {
-                modes.add(mode);
-              }
-            });
     return modes;
+  }
+
+  @Override
+  public Map<String, A> keys() {
+    return inner.keys();
+  }
+
+  @Override
+  public String actionName(A action) {
+    return inner.actionName(action);
   }
 
   @Override

@@ -45,14 +45,13 @@ public record Board(int size, int agentColumn, int agentRow, int targetColumn, i
 
   /** A line a row: {@code A} is the agent, {@code T} the target and a dot an empty cell. */
   public String text() {
-    StringBuilder text = new StringBuilder();
-    for (int row = 0; row < size; row++) {
-      for (int column = 0; column < size; column++) {
-        boolean agent = column == agentColumn && row == agentRow;
-        boolean target = column == targetColumn && row == targetRow;
-        text.append(agent ? 'A' : target ? 'T' : '.').append(column == size - 1 ? '\n' : ' ');
-      }
+    return TextGrid.of(size, size, cell -> symbol(cell % size, cell / size));
+  }
+
+  private char symbol(int column, int row) {
+    if (column == agentColumn && row == agentRow) {
+      return 'A';
     }
-    return text.toString();
+    return column == targetColumn && row == targetRow ? 'T' : '.';
   }
 }

@@ -1,6 +1,5 @@
 package eu.iv4xr.rl.environment.cartpole;
 
-import eu.iv4xr.rl.environment.generic.Exposed;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
@@ -140,8 +139,7 @@ public final class CartPole extends RLEnvironment<float[], Integer> {
     return CartPolePicture.draw(x, angle);
   }
 
-  /** For {@code iv4xrl play}. */
-  @Exposed
+  @Override
   public Map<String, Integer> keys() {
     return Map.of("left", 0, "right", 1);
   }

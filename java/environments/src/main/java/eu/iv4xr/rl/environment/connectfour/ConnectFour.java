@@ -1,5 +1,6 @@
 package eu.iv4xr.rl.environment.connectfour;
 
+import eu.iv4xr.rl.environment.board.TextGrid;
 import eu.iv4xr.rl.environment.generic.DType;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
@@ -141,11 +142,7 @@ public final class ConnectFour extends TurnBasedEnvironment<byte[], Integer> {
   /** The first player's discs are {@code X}, and the second's {@code O}. */
   @Override
   public String renderText() {
-    StringBuilder text = new StringBuilder();
-    for (int cell = 0; cell < cells.length; cell++) {
-      text.append(".XO".charAt(cells[cell] + 1)).append((cell + 1) % COLUMNS == 0 ? '\n' : ' ');
-    }
-    return text.toString();
+    return TextGrid.of(ROWS, COLUMNS, cell -> ".XO".charAt(cells[cell] + 1));
   }
 
   @Override

@@ -2,7 +2,6 @@ package eu.iv4xr.rl.environment.grid;
 
 import eu.iv4xr.rl.environment.board.Board;
 import eu.iv4xr.rl.environment.generic.DType;
-import eu.iv4xr.rl.environment.generic.Exposed;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
@@ -112,8 +111,8 @@ public final class GridWorld extends RLEnvironment<GridWorld.Observation, Intege
     return board().text();
   }
 
-  /** For {@code iv4xrl play}. In the picture y grows downwards, so the up arrow lowers it. */
-  @Exposed
+  /** In the picture y grows downwards, so the up arrow lowers it. */
+  @Override
   public Map<String, Integer> keys() {
     return Map.of("right", 0, "down", 1, "left", 2, "up", 3);
   }

@@ -1,7 +1,7 @@
 package eu.iv4xr.rl.environment.kontrived;
 
 import eu.iv4xr.rl.environment.board.Mosaic;
-import eu.iv4xr.rl.environment.generic.Exposed;
+import eu.iv4xr.rl.environment.board.TextGrid;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
@@ -105,8 +105,7 @@ public final class Kontrived extends RLEnvironment<Object, Integer> {
     return () -> moveTo(saved);
   }
 
-  /** The action of each arrow key. */
-  @Exposed
+  @Override
   public Map<String, Integer> keys() {
     return Map.of("right", 0, "left", 1, "down", 2, "up", 3);
   }
@@ -118,11 +117,7 @@ public final class Kontrived extends RLEnvironment<Object, Integer> {
 
   @Override
   public String renderText() {
-    StringBuilder text = new StringBuilder();
-    for (int cell = 0; cell < CELLS; cell++) {
-      text.append(symbol(cell)).append(cell % WIDTH == WIDTH - 1 ? '\n' : ' ');
-    }
-    return text.toString();
+    return TextGrid.of(HEIGHT, WIDTH, this::symbol);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package eu.iv4xr.rl.environment.krazy;
 
 import eu.iv4xr.rl.environment.board.Mosaic;
+import eu.iv4xr.rl.environment.board.TextGrid;
 import eu.iv4xr.rl.environment.generic.Exposed;
 import eu.iv4xr.rl.environment.generic.NumpyRandom;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
@@ -161,6 +162,7 @@ public final class KrazyWorld extends RLEnvironment<byte[], Integer> {
 
   /** The action that now moves the agent in each direction on the screen. */
   @Exposed
+  @Override
   public Map<String, Integer> keys() {
     List<String> names = List.of("up", "down", "right", "left");
     Map<String, Integer> keys = new LinkedHashMap<>();
@@ -184,11 +186,7 @@ public final class KrazyWorld extends RLEnvironment<byte[], Integer> {
   @Override
   public String renderText() {
     int size = config.gridSquaresPerRow();
-    StringBuilder text = new StringBuilder();
-    for (int cell = 0; cell < size * size; cell++) {
-      text.append(Tile.symbol(game.shownAt(cell))).append(cell % size == size - 1 ? '\n' : ' ');
-    }
-    return text.toString();
+    return TextGrid.of(size, size, cell -> Tile.symbol(game.shownAt(cell)));
   }
 
   @Override

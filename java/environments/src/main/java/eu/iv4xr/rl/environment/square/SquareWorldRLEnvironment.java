@@ -1,7 +1,6 @@
 package eu.iv4xr.rl.environment.square;
 
 import eu.iv4xr.rl.environment.board.Board;
-import eu.iv4xr.rl.environment.generic.Exposed;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
 import eu.iv4xr.rl.environment.generic.Snapshot;
 import eu.iv4xr.rl.environment.generic.SystemEnvironment;
@@ -107,8 +106,7 @@ public final class SquareWorldRLEnvironment
     return board().text();
   }
 
-  /** For {@code iv4xrl play}. */
-  @Exposed
+  @Override
   public Map<String, Integer> keys() {
     return Map.of("up", 0, "down", 1, "left", 2, "right", 3);
   }

@@ -5,6 +5,7 @@ import eu.iv4xr.rl.environment.derived.Spaces;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
 import eu.iv4xr.rl.environment.generic.Step;
+import java.util.Map;
 
 /** Walk along a line to a goal, for a reward of 1. Replace this with your own task. */
 public class MyEnv extends RLEnvironment<MyEnv.Observation, MyEnv.Move> {
@@ -61,6 +62,12 @@ public class MyEnv extends RLEnvironment<MyEnv.Observation, MyEnv.Move> {
   @Override
   public int maxEpisodeSteps() {
     return length;
+  }
+
+  /** For {@code iv4xrl play . --policy keyboard}. */
+  @Override
+  public Map<String, Move> keys() {
+    return Map.of("a", Move.LEFT, "d", Move.RIGHT);
   }
 
   @Override

@@ -1,0 +1,74 @@
+"""What a person can press or type, and the player that takes typed lines."""
+
+import itertools
+import json
+from typing import Any
+
+from gymnasium import spaces
+from gymnasium.error import InvalidAction
+
+from iv4xrl.playing.episode import QuitError
+from iv4xrl.proxies.env import Env
+
+
+class Controls:
+    """An environment's `keys()` and the names of its actions."""
+
+    def __init__(self, env: Env) -> None:
+        self.space = env.action_space
+        given = env.call("userControls")
+        self.keys: dict[str, Any] = {key.lower(): action for key, action in given["keys"].items()}
+        self.names: dict[int, str] = given["names"]
+        self.numbers = range(0)
+        """The actions of a discrete space, and none for any other."""
+        if isinstance(self.space, spaces.Discrete):
+            self.numbers = range(int(self.space.start), int(self.space.start) + int(self.space.n))
+
+    def allowed(self, action: Any, mask: Any) -> Any:
+        """The action, unless it is one choice that the mask forbids."""
+        if mask is not None:
+            open_now = list(itertools.compress(self.numbers, mask))
+            if open_now and action not in open_now:
+                raise InvalidAction(f"{action} is not allowed now; choose from {open_now}")
+        return action
+
+    def form(self) -> str:
+        """How any action is written."""
+        if self.numbers:
+            return f"a number from {self.numbers[0]} to {self.numbers[-1]}"
+        return "a line of text" if isinstance(self.space, spaces.Text) else f"JSON for {self.space}"
+
+    def table(self) -> str:
+        """A line for each named action, with its number and its keys."""
+        lines = []
+        for number, name in self.names.items():
+            keys = ", ".join(key for key, action in self.keys.items() if action == number)
+            lines.append(f"\n  {number}  {name}" + (keys and f"  ({keys})"))
+        return "".join(lines)
+
+
+class Typist:
+    """Takes a line for each action: a key, an action's name, JSON, or text for a text space."""
+
+    def __init__(self, controls: Controls) -> None:
+        self._controls = controls
+        self._words = {name.lower(): number for number, name in controls.names.items()}
+        self._words |= controls.keys
+        ways = controls.form() + (" or an action's name" if controls.names else "")
+        if controls.keys and not isinstance(controls.space, spaces.Text):
+            ways += f", or one of: {', '.join(controls.keys)}"
+        self.legend = f"Type {ways}. The end of input (Ctrl-D) quits.{controls.table()}"
+
+    def __call__(self, observation: Any, mask: Any) -> Any:
+        try:
+            line = input("> ")
+        except EOFError:
+            raise QuitError from None
+        if isinstance(self._controls.space, spaces.Text):
+            return line
+        word = line.strip().lower()
+        try:
+            action = self._words[word] if word in self._words else json.loads(line)
+        except json.JSONDecodeError:
+            raise InvalidAction(f"{line!r} is not an action. {self.legend}") from None
+        return self._controls.allowed(action, mask)
