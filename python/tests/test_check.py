@@ -62,6 +62,21 @@ def test_a_sound_address_passes_and_says_what_was_out_of_reach(address):
     assert re.search(r"To find static fields.*\nNo problem found .*\nSpeed: ", output)
 
 
+def test_episodes_that_never_end_pass_with_a_warning_that_a_limit_removes(server):
+    warning = r"\nWarning: An episode had not ended after [\d,]+ steps, and there is no step limit"
+    endless = ["--config", 'space=["Discrete",2,0]', "--seconds", "5"]
+    status, output = check(f"{server.address}/Mirror", *endless)
+    assert (status, len(re.findall(warning, output))) == (0, 1)
+    limited = check(f"{server.address}/Mirror", *endless, "--max-episode-steps", "9000")
+    assert "Warning" not in limited[1]
+
+
+@pytest.mark.slow
+def test_a_class_that_never_ends_is_warned_of_once():
+    status, output = check("Echo")
+    assert (status, output.count("Warning: An episode had not ended")) == (0, 1)
+
+
 def test_a_static_field_that_instances_share_is_named(check_class):
     status, output = check_class("Singleton")
     assert status == 1
@@ -69,10 +84,10 @@ def test_a_static_field_that_instances_share_is_named(check_class):
 
 
 @pytest.mark.slow
-def test_a_harmless_static_field_passes_with_a_note_on_its_cost(check_class):
+def test_a_harmless_static_field_passes_with_a_warning_of_its_cost(check_class):
     status, output = check_class("Tally")
     assert status == 0
-    assert re.search(r"Note: .*\n +faulty.Tally: .*made.*\n.*@SafeToShare", output)
+    assert re.search(r"Warning: .*\n +faulty.Tally: .*made.*\n.*@SafeToShare", output)
 
 
 @pytest.mark.slow

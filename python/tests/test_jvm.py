@@ -248,6 +248,16 @@ class TestFindingJava:
         with pytest.raises(iv4xrl.BridgeError, match="not a concrete subclass of RLEnvironment"):
             iv4xrl.launch("java.lang.String")
 
+    def test_a_missing_class_is_one_plain_error(self, capfd):
+        with pytest.raises(iv4xrl.BridgeError, match=r"^the class Gone is not on") as caught:
+            iv4xrl.launch("Gone")
+        assert type(caught.value) is iv4xrl.BridgeError
+        assert capfd.readouterr() == ("", "")
+
+    def test_a_runtime_without_awt_runs_an_environment_that_draws_nothing(self, launch):
+        env = Puppet(launch("Puppet", jvm_options=["--limit-modules=java.base,java.logging"]))
+        assert (env.reset(), env.step()) == (0, 1)
+
     @pytest.mark.parametrize("locale", ["C", "C.UTF-8"])
     def test_spaces_and_accents_in_paths(self, fixtures, tmp_path, monkeypatch, closing, locale):
         folder = shutil.copytree(fixtures, tmp_path / "mes décors ünd mehr")

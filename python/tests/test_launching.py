@@ -99,6 +99,36 @@ def test_a_runtime_without_a_compiler_is_named(monkeypatch):
         resolve(CORRIDOR)
 
 
+def test_a_folder_of_sources_is_compiled_and_searched(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save(tmp_path / "loose" / "Hall.java", corridor("Hall", start="Start.CELL"))
+    save(tmp_path / "loose" / "Start.java", "class Start { static int CELL = 5; }")
+    save(tmp_path / "loose" / "._Hall.java", "not Java")
+    assert first_observation("loose") == 5
+    with pytest.raises(iv4xrl.BridgeError, match=r"sources further down, such as \./loose/"):
+        resolve(".")
+    monkeypatch.chdir("loose")
+    save(Path("Annex.java"), corridor("Annex"))
+    with pytest.raises(iv4xrl.BridgeError, match=r"file of one: \./Annex.java, \./Hall.java$"):
+        resolve(".")
+
+
+def test_a_class_path_too_long_for_a_command_line_goes_in_a_file_without_the_options(
+    tmp_path, builds
+):
+    folder = tmp_path / ('é "#1" \\n' + "x" * 200)
+    jar_of(save(tmp_path / "Hall.java", corridor("Hall", start="4")), folder / "z.jar")
+    for number in range(700):
+        zipfile.ZipFile(folder / f"{number}.jar", "w").close()
+    jars = sorted(folder.iterdir())
+    assert sum(len(str(jar)) for jar in jars) > 128 * 1024
+    assert first_observation("Hall", classpath=jars, jvm_options=["-Dpassword=hunter2"]) == 4
+    (file,) = builds.glob("*.txt")
+    assert b"hunter2" not in file.read_bytes()
+    with pytest.raises(iv4xrl.BridgeError, match=r"Gone is not on .* and 696 more\)"):
+        iv4xrl.launch("Gone", classpath=jars)
+
+
 def test_jars_are_searched_for_their_environment(tmp_path):
     two = corridor("Hall", "acme", "4") + "class Annex extends Hall {}"
     source = save(tmp_path / "Hall.java", two)

@@ -32,6 +32,8 @@ class Report:
     """The first of each kind."""
     actions: list[Any] = field(default_factory=list)
     steps_a_second: float = 0.0
+    endless_after: int = 0
+    """The steps played, if no episode ended in them and there is no step limit."""
 
     def summary(self) -> str:
         count = len(self.findings)
@@ -43,11 +45,14 @@ class Report:
 def play_at_random(open_env: Callable[[], Env], seconds: float) -> Report:
     report = Report()
     with open_env() as env, _noting_failure(report):
-        deadline = time.monotonic() + seconds / 5
-        for _ in _play(env, 0, report):
+        deadline, ended = time.monotonic() + seconds / 5, False
+        for _, outcome in _play(env, 0, report):
+            ended |= outcome["the end"]
             steps = len(report.actions)
             if steps >= _RANDOM_STEPS or (steps and time.monotonic() > deadline):
                 break
+        if not ended and not env.max_episode_steps:
+            report.endless_after = len(report.actions)
         if not report.findings:
             report.steps_a_second = _speed(env, report.actions, min(_TIMED_SECONDS, seconds / 5))
     return report

@@ -38,7 +38,7 @@ def command(target: Target, seconds: float, allow_static: bool) -> None:
 
     It looks for observations outside the space, rewards that are not finite, exceptions, hangs,
     seeds that do not reproduce, state that leaks across resets, and instances that affect each
-    other. The exit status is 1 if it finds any.
+    other. The exit status is 1 if it finds any. Episodes that never end get a warning.
     """
     if target.address:
         click.echo(
@@ -47,6 +47,11 @@ def command(target: Target, seconds: float, allow_static: bool) -> None:
         )
         report = _client_check.examine(target.open, seconds)
         click.echo(report.summary())
+        if report.endless_after:
+            click.echo(
+                f"Warning: An episode had not ended after {report.endless_after:,} steps, and "
+                "there is no step limit. Pass max_episode_steps when you train."
+            )
     else:
         program = resolve(target.name, target.classpath)
         target = dataclasses.replace(target, name=program.environment, classpath=program.classpath)

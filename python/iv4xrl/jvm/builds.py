@@ -1,4 +1,4 @@
-"""Compiles a source file, builds a Maven project, and finds the environments in classes."""
+"""Compiles source files, builds a Maven project, and finds the environments in classes."""
 
 import os
 import shutil
@@ -16,15 +16,18 @@ _LIST_DEPENDENCIES = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:bui
 _DEPENDENCY_LIST = Path("target", "iv4xrl.classpath")
 
 
-def compile_source(file: Path, classpath: Sequence[str]) -> Build:
+def compile_sources(files: Sequence[Path], classpath: Sequence[str]) -> Build:
+    """The files lie in one folder."""
+    folder, given = files[0].parent, list(map(str, files))
+
     def build(out: Path) -> Build:
-        _run_tool("SourceCompiler", classpath, [file, out], f"cannot compile {file}")
-        classes = [str(out / "classes")]
-        return Build(_lines(out / "environments.txt"), classes, _lines(out / "sources.txt"))
+        failure = f"cannot compile {files[0] if len(files) == 1 else f'the sources in {folder}'}"
+        environments = _run_tool("SourceCompiler", given, classpath, out, failure)
+        return Build(environments, [str(out / "classes")], _lines(out / "sources.txt"))
 
     # A new sibling can change what a simple name means.
-    siblings = sorted(map(str, file.parent.glob("*.java")))
-    name = os.pathsep.join([str(file), *classpath])
+    siblings = sorted(map(str, folder.glob("*.java")))
+    name = os.pathsep.join([*given, *classpath])
     return cached(name, [*siblings, *class_files(classpath)], build)
 
 
@@ -92,23 +95,23 @@ def _run_maven(project: Path) -> None:
 
 
 def _environments(places: Sequence[str], classpath: Sequence[str], out: Path) -> list[str]:
-    names = out / "environments.txt"
-    _run_tool("EnvironmentFinder", classpath, [names, *places], "cannot find the environment")
-    return _lines(names)
+    return _run_tool("EnvironmentFinder", places, classpath, out, "cannot find the environment")
 
 
 def _run_tool(
-    tool: str, classpath: Sequence[str], arguments: Sequence[str | Path], failure: str
-) -> None:
+    tool: str, given: Sequence[str], classpath: Sequence[str], out: Path, failure: str
+) -> list[str]:
+    """Returns the environments that the tool found."""
+    (out / "given.txt").write_text("".join(f"{path}\n" for path in given), "utf-8")
     # It ends before the optimising compiler would pay for itself.
     options = ["-XX:TieredStopAtLevel=1"]
-    main_class = f"eu.iv4xr.rl.tools.{tool}"
-    command = server_command(classpath, options, list(map(str, arguments)), main_class)
+    command = server_command(classpath, options, [str(out)], f"eu.iv4xr.rl.tools.{tool}")
     try:
         _run(command, failure)
     except BridgeError:
         java.require_recent(command[0])
         raise
+    return _lines(out / "environments.txt")
 
 
 def _run(command: Sequence[str], failure: str, folder: Path | None = None) -> None:

@@ -58,6 +58,19 @@ def cached(name: str, known_inputs: Sequence[str], build: Callable[[Path], Build
         return result
 
 
+def stored(content: bytes) -> Path:
+    """A file with this content, which outlives this process."""
+    root = _root()
+    file = root / f"{hashlib.sha256(content).hexdigest()[:32]}.txt"
+    with _locked(root / "stored.lock", file.name):
+        # Another JVM may be reading it, so a sound file is never written again.
+        if not file.exists() or file.read_bytes() != content:
+            _evict(root)
+            file.write_bytes(content)
+        os.utime(file)
+    return file
+
+
 def class_files(classpath: Iterable[str]) -> list[str]:
     """The files on which a class path's meaning depends."""
     files = []

@@ -2,9 +2,10 @@
 
 import os
 import re
+import sys
 from collections.abc import Sequence
 
-from iv4xrl.jvm import java
+from iv4xrl.jvm import cache, java
 from iv4xrl.jvm.jar import JAR, MAIN_CLASS
 
 _ALWAYS = [
@@ -17,6 +18,9 @@ _ALWAYS = [
 ]
 _COLLECTOR = re.compile(r"-XX:\+Use\w+GC\b")
 _HEAP = re.compile(r"-Xm[nsx]|-XX:\w*(Heap|NewSize|RAM)")
+_LONGEST_CLASSPATH = 16_000
+"""Windows takes 32,767 characters in a command line, and Linux 128 KiB in one argument."""
+_ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r"})
 
 
 def server_command(
@@ -27,7 +31,17 @@ def server_command(
 ) -> list[str]:
     options = [*_ALWAYS, *_memory_options(jvm_options), *jvm_options]
     paths = os.pathsep.join([str(JAR), *classpath])
-    return [java.find(), *options, "-cp", paths, main_class, *arguments]
+    return [java.find(), *options, *_classpath_option(paths), main_class, *arguments]
+
+
+def _classpath_option(paths: str) -> list[str]:
+    """A long one goes in an argument file. Other options never do: they may hold secrets."""
+    if len(paths) <= _LONGEST_CLASSPATH:
+        return ["-cp", paths]
+    text = f'-cp "{paths.translate(_ESCAPES)}"\n'
+    # The launcher reads the file in the encoding of its command line.
+    content = text.encode("mbcs") if sys.platform == "win32" else os.fsencode(text)
+    return [f"@{cache.stored(content)}"]
 
 
 def _memory_options(jvm_options: Sequence[str]) -> list[str]:

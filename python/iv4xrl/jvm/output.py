@@ -12,6 +12,7 @@ _KEPT_CHARACTERS = 4000
 _READY = re.compile(r"iv4xrl is serving .* at (tcp://\S+)\r?\n")
 _MARK = "\x1eiv4xrl-log "
 _RECORD = re.compile(_MARK + r"(\d+)\t([^\t\n]*)\t(.*)\n")
+_REFUSAL = re.compile("\x1eiv4xrl-refusal (.*)\n")
 _LONGEST_RECORD = 1 << 20
 
 
@@ -19,6 +20,8 @@ class Output:
     def __init__(self, stdout: IO[bytes], stderr: IO[bytes]) -> None:
         self.last = ""
         self.address: str | None = None
+        self.refusal: str | None = None
+        """Why the server would not start. It is kept for an error, and not passed on."""
         self.started = threading.Event()
         """Set when the server has told its address, or has ended without."""
         self._lock = threading.Lock()
@@ -46,6 +49,8 @@ class Output:
             self._pass_on(held, name)
 
     def _pass_on(self, text: str, name: str) -> None:
+        if refusal := _REFUSAL.search(text):
+            self.refusal, text = refusal[1].replace("\x1f", "\n"), _REFUSAL.sub("", text)
         with self._lock:
             plain = _RECORD.sub(r"\3\n", text).replace("\x1f", "\n")
             self.last = (self.last + plain)[-_KEPT_CHARACTERS:]

@@ -35,7 +35,7 @@ class Jvm:
         self.secret = secrets.token_hex(16).encode()
         private = [f"--launched-by={os.getpid()}", "--address=tcp://127.0.0.1:*", "--heartbeat=0"]
         # A JVM that has run out of memory cannot be trusted with another step.
-        options = ["-XX:+ExitOnOutOfMemoryError", *jvm_options]
+        options = ["-XX:+ExitOnOutOfMemoryError", "-Div4xrl.launched=true", *jvm_options]
         if not any("java.util.logging" in option for option in jvm_options):
             options.append("-Djava.util.logging.config.class=eu.iv4xr.rl.runtime.LogRelay")
         command = server_command(classpath, options, [*private, *arguments])
@@ -75,6 +75,8 @@ class Jvm:
             )
         if self._output.address is None:
             error = self.died("while starting")
+            if self._output.refusal:
+                raise BridgeError(self._output.refusal)
             java.require_recent(executable)
             raise error
         return self._output.address

@@ -10,10 +10,13 @@ from pathlib import Path
 
 from iv4xrl.errors import BridgeError
 from iv4xrl.jvm import builds
-from iv4xrl.jvm.jar import bundled
+from iv4xrl.jvm.jar import bundled, bundled_multi
 
 PathLike = str | os.PathLike[str]
 Classpath = PathLike | Iterable[PathLike]
+
+_PLACE = re.compile(r"[/\\*]|\.jar$|^\.+$", re.IGNORECASE)
+"""What no class name has."""
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Program:
 
 
 def resolve(environment: PathLike, classpath: Classpath = ()) -> Program:
-    """Takes a class name, a `.java` file, a Maven project, or jars or a folder of classes."""
+    """Takes a class name, `.java` files, a Maven project, or jars or a folder of classes."""
     name, paths = os.fspath(environment), expand(classpath)
     path = Path(os.path.abspath(os.path.expanduser(name)))
     if not name:
@@ -34,25 +37,27 @@ def resolve(environment: PathLike, classpath: Classpath = ()) -> Program:
         raise BridgeError(f"{name} is an address: connect to tcp://{name.removeprefix('tcp://')}")
     ids = {f"iv4xrl/{each.name}-v{each.version}": each.name for each in bundled()}
     name = ids.get(name, name)
-    if (
-        not paths
-        and name.isidentifier()
-        and os.path.isfile(f"{name}.java")
-        and name not in ids.values()
-    ):
+    # With no class path, only a bundled environment's name can mean a class.
+    unknown = not paths and name not in (*ids.values(), *bundled_multi())
+    if unknown and name.isidentifier() and os.path.isfile(f"{name}.java"):
         raise BridgeError(f"no class path was given for {name}; did you mean {name}.java?")
     if name.endswith(".java"):
         if not path.is_file():
             raise BridgeError(f"there is no file {name!r} ({path})")
-        build = builds.compile_source(path, paths)
+        build = builds.compile_sources([path], paths)
         namesakes = [each for each in build.environments if each.split(".")[-1] == path.stem]
         return Program(_only(namesakes or build.environments, name), (*build.classpath, *paths))
     if project := _project(path):
         build = builds.build_project(project)
-    elif re.search(r"[/\\*]|\.jar$|^\.+$", name, re.IGNORECASE):
-        build = builds.search(expand(name), paths)
-    else:
+    elif not (_PLACE.search(name) or (unknown and path.is_dir())):
         return Program(name, paths)
+    elif sources := _sources(path):
+        build = builds.compile_sources(sources, paths)
+        _refuse_several_files(build.environments, sources, name)
+    else:
+        build = builds.search(expand(name), paths)
+        if not build.environments:
+            _refuse_deeper_sources(path, name)
     return Program(_only(build.environments, name), (*build.classpath, *paths))
 
 
@@ -69,7 +74,7 @@ def expand(classpath: Classpath) -> tuple[str, ...]:
             paths += builds.build_project(project).classpath
         else:
             paths.append(str(path))
-    compiled = [builds.compile_source(source, paths).classpath[0] for source in sources]
+    compiled = [builds.compile_sources([source], paths).classpath[0] for source in sources]
     return (*compiled, *paths)
 
 
@@ -89,6 +94,30 @@ def _matches(entry: PathLike) -> list[str]:
 def _project(path: Path) -> Path | None:
     folder = path.parent if path.name == "pom.xml" else path
     return folder.resolve() if os.path.isfile(folder / "pom.xml") else None
+
+
+def _sources(folder: Path) -> list[Path]:
+    """Editors hide their own files behind a dot, and `module-info` declares no class."""
+    return sorted(file for file in folder.glob("[!.]*.java") if file.stem != "module-info")
+
+
+def _refuse_several_files(environments: Sequence[str], sources: Sequence[Path], place: str) -> None:
+    outermost = {each.split(".")[-1].split("$")[0] for each in environments}
+    files = [os.path.join(place, file.name) for file in sources if file.stem in outermost]
+    if len(environments) > 1 and files:
+        raise BridgeError(
+            f"the sources in {place} hold {len(environments)} environments. "
+            f"Give the file of one: {', '.join(files)}"
+        )
+
+
+def _refuse_deeper_sources(folder: Path, place: str) -> None:
+    if source := next(folder.rglob("*.java"), None):
+        raise BridgeError(
+            f"{place} has no pom.xml and no compiled environment, but has sources further down, "
+            f"such as {os.path.join(place, source.relative_to(folder))}. Give the environment's "
+            ".java file or its folder, or build the project and give its jars"
+        )
 
 
 def _only(environments: Sequence[str], place: str) -> str:

@@ -6,13 +6,12 @@ import eu.iv4xr.rl.environment.check.EnvironmentCheck;
 import eu.iv4xr.rl.environment.check.Finding;
 import eu.iv4xr.rl.environment.check.Report;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
-import eu.iv4xr.rl.environment.generic.ResetOptions;
-import eu.iv4xr.rl.environment.generic.Step;
-import eu.iv4xr.rl.environment.transform.EnvironmentWrapper;
+import eu.iv4xr.rl.environment.transform.Transformed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -27,7 +26,6 @@ public final class CheckCommand {
 
   private final Map<String, Object> request;
   private volatile Refusal badConfig;
-  private String note = "";
 
   private CheckCommand(Map<String, Object> request) {
     this.request = request;
@@ -39,7 +37,7 @@ public final class CheckCommand {
     boolean passed = false;
     try {
       Report report = command.check();
-      Files.writeString(Path.of(arguments[1]), command.note + report);
+      Files.writeString(Path.of(arguments[1]), report.toString());
       passed = report.passed();
     } catch (IllegalArgumentException | Refusal e) {
       Files.writeString(Path.of(arguments[1]), e.getMessage());
@@ -50,7 +48,7 @@ public final class CheckCommand {
 
   /** Checks instances as the server runs them, and then with their static fields in common. */
   private Report check() {
-    Class<?> type = ServerCommand.environmentClass((String) request.get("environment"));
+    Class<?> type = EnvironmentClasses.find((String) request.get("environment"));
     EnvironmentSource apart = new ClassSource(type, List.of(), true);
     Report served = run(apart);
     if (!served.passed()
@@ -65,15 +63,16 @@ public final class CheckCommand {
             .limit(1)
             .map(finding -> throughStaticFields(finding, apart.copiedClasses()))
             .toList();
+    List<String> warnings = new ArrayList<>(served.warnings());
     if (together.passed()) {
-      note =
-          "Note: each instance of a vector gets its own copy of classes, which costs speed:"
+      warnings.add(
+          "Each instance of a vector gets its own copy of classes, which costs speed:"
               + suspects(apart.copiedClasses())
-              + "\n  Random play showed no effect of sharing them. If there is none, say so with @SafeToShare.\n";
+              + "\n  Random play showed no effect of sharing them. If there is none, say so with @SafeToShare.");
     }
     // A single environment runs with no copies, so its speed is that of this round.
     double speed = together.passed() ? together.stepsPerSecond() : served.stepsPerSecond();
-    return new Report(findings, served.steps(), speed);
+    return new Report(findings, warnings, served.steps(), speed);
   }
 
   private Report run(EnvironmentSource source) {
@@ -116,17 +115,7 @@ public final class CheckCommand {
   }
 
   private static <O, A> RLEnvironment<O, A> limited(RLEnvironment<O, A> environment, int limit) {
-    return new EnvironmentWrapper<>(environment, environment.observationSpace()) {
-      @Override
-      public O reset(ResetOptions options) {
-        return inner.reset(options);
-      }
-
-      @Override
-      public Step<O> step(A action) {
-        return inner.step(action);
-      }
-
+    return new Transformed<>(environment) {
       @Override
       public int maxEpisodeSteps() {
         return limit;

@@ -2,15 +2,13 @@ package eu.iv4xr.rl.runtime;
 
 import eu.iv4xr.rl.connector.encoding.Refusal;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
-import eu.iv4xr.rl.environment.reflect.Binding;
 import eu.iv4xr.rl.environment.reflect.Construction;
-import eu.iv4xr.rl.environment.reflect.Reflection;
 import eu.iv4xr.rl.environment.testing.Harness;
 import eu.iv4xr.rl.runtime.isolation.Isolation;
-import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Instances of a class, made by its constructor and kept apart from one another's static state. */
 final class ClassSource implements EnvironmentSource {
@@ -44,19 +42,13 @@ final class ClassSource implements EnvironmentSource {
   public RLEnvironment<?, ?> create(Map<String, Object> config) {
     Class<?> own = isolated ? isolation().classForNewInstance() : type;
     Thread.currentThread().setContextClassLoader(own.getClassLoader());
-    Constructor<?> constructor = Construction.constructorOf(own);
-    Object[] arguments = new Object[constructor.getParameterCount()];
-    if (arguments.length == 0) {
-      EnvironmentSource.refuseAny(config);
-    } else {
-      try {
-        arguments[0] = Binding.toRecord(constructor.getParameterTypes()[0], config);
-      } catch (IllegalArgumentException e) {
-        throw new Refusal("bad config: " + e.getMessage());
-      }
+    Supplier<?> constructor;
+    try {
+      constructor = Construction.prepare(own, config);
+    } catch (IllegalArgumentException e) {
+      throw new Refusal("bad config: " + e.getMessage());
     }
-    return Harness.make(
-        () -> (RLEnvironment<?, ?>) Reflection.call(() -> constructor.newInstance(arguments)));
+    return Harness.make(() -> (RLEnvironment<?, ?>) constructor.get());
   }
 
   @Override

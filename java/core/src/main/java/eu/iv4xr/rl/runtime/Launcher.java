@@ -6,12 +6,25 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 
 /** The ties of a launched JVM to the process that launched it. */
-final class Launcher {
+public final class Launcher {
+  private static final int USAGE_ERROR = 2;
   private static final int SECRET_BYTES = 32;
   private static final long CHECK_NANOS = 250_000_000;
   private static final long GRACE_MILLIS = 1000;
 
   private Launcher() {}
+
+  /**
+   * Says why this JVM cannot serve as it was asked to, and ends it. A launcher gets the reason as a
+   * marked line, like those of {@link LogRelay}, and raises it rather than printing it.
+   */
+  public static void refuseToStart(String reason) {
+    System.err.print(
+        Boolean.getBoolean("iv4xrl.launched")
+            ? "\u001eiv4xrl-refusal " + String.valueOf(reason).replace('\n', '\u001f') + "\n"
+            : "iv4xrl: " + reason + System.lineSeparator());
+    System.exit(USAGE_ERROR);
+  }
 
   /** Read once, so that no thread stays blocked on stdin: on Windows that hangs DLL loading. */
   static byte[] readSecret() throws IOException {

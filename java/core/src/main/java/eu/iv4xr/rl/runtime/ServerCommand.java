@@ -5,9 +5,6 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
 import org.apache.commons.cli.CommandLine;
 import org.apache.commons.cli.DefaultParser;
 import org.apache.commons.cli.Option;
@@ -16,8 +13,6 @@ import org.apache.commons.cli.ParseException;
 
 /** The server's command line. */
 final class ServerCommand {
-  private static final int USAGE_ERROR = 2;
-
   private ServerCommand() {}
 
   private static Options options() {
@@ -59,8 +54,7 @@ final class ServerCommand {
         serve(line);
       }
     } catch (ParseException | IllegalArgumentException | IOException e) {
-      System.err.println("iv4xrl: " + e.getMessage());
-      System.exit(USAGE_ERROR);
+      Launcher.refuseToStart(e.getMessage());
     }
   }
 
@@ -100,47 +94,19 @@ final class ServerCommand {
   }
 
   private static void addEnvironments(CommandLine line, EnvironmentServer.Builder builder) {
-    Map<String, String> bundled = Catalog.bundled();
     List<String> shared =
         line.hasOption("share") ? List.of(line.getOptionValues("share")) : List.of();
     boolean lone =
         line.hasOption("launched-by") && "1".equals(line.getOptionValue(Limit.INSTANCES.option()));
-    for (String given : line.getArgList().isEmpty() ? bundled.keySet() : line.getArgList()) {
+    List<String> named = line.getArgList();
+    for (String given : named.isEmpty() ? EnvironmentClasses.bundled().keySet() : named) {
       String[] parts = given.split("=", 2);
       String wanted = parts[parts.length - 1];
-      Class<?> type = environmentClass(wanted);
-      String name = parts.length == 1 && load(wanted).isPresent() ? type.getSimpleName() : parts[0];
+      Class<?> type = EnvironmentClasses.find(wanted);
+      boolean byClass = parts.length == 1 && EnvironmentClasses.load(wanted).isPresent();
+      String name = byClass ? type.getSimpleName() : parts[0];
       builder.serve(name, type.getName(), new ClassSource(type, shared, !lone));
     }
-  }
-
-  /** The user's own class comes first, even if a bundled environment has its name. */
-  static Class<?> environmentClass(String wanted) {
-    Map<String, String> bundled = Catalog.bundled();
-    return load(wanted)
-        .or(() -> Optional.ofNullable(bundled.get(wanted)).flatMap(ServerCommand::load))
-        .orElseThrow(() -> notFound(wanted, bundled.keySet()));
-  }
-
-  /** Loads a class without initialising it. A nested class may be written with a dot. */
-  private static Optional<Class<?>> load(String name) {
-    try {
-      return Optional.of(Class.forName(name, false, ClassLoader.getSystemClassLoader()));
-    } catch (ClassNotFoundException e) {
-      int dot = name.lastIndexOf('.');
-      return dot < 0
-          ? Optional.empty()
-          : load(name.substring(0, dot) + "$" + name.substring(dot + 1));
-    } catch (LinkageError e) {
-      throw new IllegalArgumentException(
-          "cannot load " + name + " on Java " + Runtime.version().feature() + ": " + e, e);
-    }
-  }
-
-  private static IllegalArgumentException notFound(String name, Set<String> bundled) {
-    return new IllegalArgumentException(
-        "the class %s is not on the class path (%s). Give its full name, and add its jar or folder to the class path; or use one of %s"
-            .formatted(name, System.getProperty("java.class.path"), String.join(", ", bundled)));
   }
 
   private static int number(CommandLine line, String option) {

@@ -21,19 +21,25 @@ import java.util.zip.ZipException;
 /**
  * Finds the environments in jars and folders of classes, without running any of their code.
  *
- * <p>Arguments: the file that gets their names, then the places to search.
+ * <p>The argument is a folder whose {@code given.txt} lists the places to search. It gets their
+ * names in {@code environments.txt}.
  */
 public final class EnvironmentFinder {
   private EnvironmentFinder() {}
 
   public static void main(String[] arguments) throws IOException {
-    List<Path> places = Arrays.stream(arguments).skip(1).map(Path::of).toList();
+    Path out = Path.of(arguments[0]);
     try {
-      Files.write(Path.of(arguments[0]), find(places));
+      Files.write(out.resolve("environments.txt"), find(given(out)));
     } catch (IOException e) {
       System.err.println(e.getMessage());
       System.exit(1);
     }
+  }
+
+  /** A tool's paths come in a file, since thousands of them would not fit a command line. */
+  static List<Path> given(Path out) throws IOException {
+    return Files.readAllLines(out.resolve("given.txt")).stream().map(Path::of).toList();
   }
 
   /**

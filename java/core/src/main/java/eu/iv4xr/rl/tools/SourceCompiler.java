@@ -8,18 +8,21 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import javax.tools.JavaCompiler;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 import javax.tools.ToolProvider;
 
 /**
- * Compiles a source file, with the sources around it that it uses, against this JVM's class path.
+ * Compiles source files, with the sources around them that they use, against this JVM's class path.
  *
- * <p>Arguments: the file, and a folder that gets {@code classes/}, {@code sources.txt} (the files
- * read) and {@code environments.txt} (the environments that the file itself declares).
+ * <p>The argument is a folder whose {@code given.txt} lists the files. It gets {@code classes/},
+ * {@code sources.txt} (the files read) and {@code environments.txt} (the environments that the
+ * given files declare).
  */
 public final class SourceCompiler {
   private SourceCompiler() {}
@@ -34,27 +37,31 @@ public final class SourceCompiler {
               + " launch a compiled class or jar");
       System.exit(1);
     }
-    System.exit(compile(javac, Path.of(arguments[0]), Path.of(arguments[1])) ? 0 : 1);
+    System.exit(compile(javac, Path.of(arguments[0])) ? 0 : 1);
   }
 
-  private static boolean compile(JavaCompiler javac, Path file, Path out) throws IOException {
+  private static boolean compile(JavaCompiler javac, Path out) throws IOException {
     StandardJavaFileManager standard = javac.getStandardFileManager(null, null, null);
     try (SourceFiles files = new SourceFiles(standard)) {
-      var units = List.of(files.open(file));
+      var units = EnvironmentFinder.given(out).stream().map(files::open).toList();
+      Set<Path> roots = new LinkedHashSet<>();
+      List<String> declared = new ArrayList<>();
       // Its errors are left for the compilation proper to report.
       var parser = javac.getTask(Writer.nullWriter(), files, null, null, null, units);
-      CompilationUnitTree tree = ((JavacTask) parser).parse().iterator().next();
-      String packageName = Objects.toString(tree.getPackageName(), "");
+      for (CompilationUnitTree tree : ((JavacTask) parser).parse()) {
+        String packageName = Objects.toString(tree.getPackageName(), "");
+        roots.add(root(Path.of(tree.getSourceFile().toUri()), packageName));
+        declared.addAll(declared(tree, packageName));
+      }
 
       Path classes = Files.createDirectories(out.resolve("classes"));
       standard.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(classes));
-      standard.setLocationFromPaths(StandardLocation.SOURCE_PATH, roots(file, packageName));
+      standard.setLocationFromPaths(StandardLocation.SOURCE_PATH, roots);
       List<String> options = List.of("-g", "-parameters", "-Xprefer:source", "-implicit:class");
       if (!javac.getTask(null, files, null, options, null, units).call()) {
         return false;
       }
       Files.write(out.resolve("sources.txt"), files.read().stream().map(Path::toString).toList());
-      List<String> declared = declared(tree, packageName);
       List<String> own =
           EnvironmentFinder.find(List.of(classes)).stream()
               .filter(name -> declared.stream().anyMatch(top -> (name + "$").startsWith(top + "$")))
@@ -65,7 +72,7 @@ public final class SourceCompiler {
   }
 
   /** The folder that holds the file's package; its own folder if it lies outside such a tree. */
-  private static List<Path> roots(Path file, String packageName) {
+  private static Path root(Path file, String packageName) {
     Path folder = file.getParent();
     Path packagePath = Path.of(packageName.replace('.', '/'));
     if (!packageName.isEmpty() && folder.endsWith(packagePath)) {
@@ -73,7 +80,7 @@ public final class SourceCompiler {
         folder = folder.getParent();
       }
     }
-    return List.of(folder);
+    return folder;
   }
 
   private static List<String> declared(CompilationUnitTree tree, String packageName) {

@@ -1,6 +1,7 @@
 package eu.iv4xr.rl.coverage;
 
 import eu.iv4xr.rl.environment.testing.Harness;
+import eu.iv4xr.rl.runtime.Launcher;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
@@ -8,8 +9,6 @@ import java.security.ProtectionDomain;
 
 /** Instruments the classes in scope as they load, through whichever loader. */
 public final class Agent implements ClassFileTransformer {
-  private static final int USAGE_ERROR = 2;
-
   private final Scope scope;
 
   private Agent(Scope scope) {
@@ -19,11 +18,10 @@ public final class Agent implements ClassFileTransformer {
   public static void premain(String unused, Instrumentation instrumentation) throws IOException {
     Scope scope = new Scope();
     if (scope.classFiles(1).isEmpty()) {
-      System.err.println(
-          "iv4xrl: the coverage patterns ("
+      Launcher.refuseToStart(
+          "the coverage patterns ("
               + scope
               + ") match no class on the class path; write them as com.acme.* or com.acme.Shop");
-      System.exit(USAGE_ERROR);
     }
     instrumentation.addTransformer(new Agent(scope));
     Harness.measureWith(Measured::make);

@@ -62,6 +62,7 @@ final class Examination implements Runnable {
               Math.max(
                   SHORTEST_PLAY,
                   Math.min(LONGEST_PLAY, log.nanosLeft() / SHARES_OF_TIME / nanosPerStep));
+      player.warnOfEndlessEpisodes();
       player.askForTheRest();
       if (log.report().passed()) {
         log.setSpeed(player.speed(Math.min(TIMED_NANOS, allowed / 4)));

@@ -1,6 +1,7 @@
 package eu.iv4xr.rl.environment.check;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,7 @@ final class Logbook {
   private static final int FRAMES_SHOWN = 8;
 
   private final Map<Finding.Kind, Finding> findings = new EnumMap<>(Finding.Kind.class);
+  private final List<String> warnings = new ArrayList<>();
   private final AtomicLong steps = new AtomicLong();
   private volatile long deadline;
   private volatile Call call;
@@ -36,8 +38,12 @@ final class Logbook {
     findings.putIfAbsent(kind, new Finding(kind, message));
   }
 
+  synchronized void warn(String message) {
+    warnings.add(message);
+  }
+
   synchronized Report report() {
-    return new Report(List.copyOf(findings.values()), steps.get(), speed);
+    return new Report(List.copyOf(findings.values()), warnings, steps.get(), speed);
   }
 
   /** Runs the environment's code, unless the time is up. */

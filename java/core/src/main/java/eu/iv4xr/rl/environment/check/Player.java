@@ -8,6 +8,7 @@ import eu.iv4xr.rl.environment.generic.Step;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -27,6 +28,7 @@ final class Player<O, A> implements AutoCloseable {
   private long seed;
   private int episode;
   private int stepCount;
+  private boolean gaveUpAnEpisode;
   private Step<O> latest;
   private boolean[] mask;
 
@@ -54,6 +56,7 @@ final class Player<O, A> implements AutoCloseable {
   void advance() {
     // The runner would stop at the first fault in an observation, and hide the others.
     if (latest.ended() || stepCount == runner.maxEpisodeSteps() || stepCount == LONGEST_EPISODE) {
+      gaveUpAnEpisode |= stepCount == LONGEST_EPISODE && !latest.ended();
       reset();
       return;
     }
@@ -83,6 +86,18 @@ final class Player<O, A> implements AutoCloseable {
     return log.call(
         () -> "encoding the observation of " + when(),
         () -> Moment.of(when(), environment.observationSpace(), latest, mask));
+  }
+
+  /** Warns if there is no step limit, and an episode went on for as long as it was played. */
+  void warnOfEndlessEpisodes() {
+    boolean endless = gaveUpAnEpisode || (episode == 1 && !latest.ended());
+    if (endless && runner.maxEpisodeSteps() == RLEnvironment.NO_STEP_LIMIT) {
+      log.warn(
+          String.format(
+              Locale.ROOT,
+              "An episode had not ended after %,d steps, and there is no step limit. A trainer learns of no return until one ends. Override maxEpisodeSteps(), or pass max_episode_steps.",
+              gaveUpAnEpisode ? LONGEST_EPISODE : stepCount));
+    }
   }
 
   /** Calls what a client can ask for between steps. */

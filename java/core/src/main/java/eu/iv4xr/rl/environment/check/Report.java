@@ -6,12 +6,15 @@ import java.util.Locale;
 /**
  * What a check found.
  *
+ * @param warnings what may harm training but can be meant, and so does not fail the check
  * @param steps how many steps were inspected
  * @param stepsPerSecond of one instance inside Java, resets included; NaN if a fault prevented it
  */
-public record Report(List<Finding> findings, long steps, double stepsPerSecond) {
+public record Report(
+    List<Finding> findings, List<String> warnings, long steps, double stepsPerSecond) {
   public Report {
     findings = List.copyOf(findings);
+    warnings = List.copyOf(warnings);
   }
 
   public boolean passed() {
@@ -40,6 +43,7 @@ public record Report(List<Finding> findings, long steps, double stepsPerSecond) 
                         + " found",
                 steps));
     findings.forEach(finding -> text.append("\n- ").append(finding.message()));
+    warnings.forEach(warning -> text.append("\nWarning: ").append(warning));
     if (!Double.isNaN(stepsPerSecond)) {
       text.append(
               String.format(

@@ -4,6 +4,8 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
 
 /** How an environment is made from its class. */
 public final class Construction {
@@ -31,5 +33,23 @@ public final class Construction {
     }
     found.get(0).setAccessible(true);
     return found.get(0);
+  }
+
+  /**
+   * Binds the config now and constructs later, so that a bad config can be told from a constructor
+   * that throws.
+   *
+   * @throws IllegalArgumentException if the config does not fit
+   */
+  public static <T> Supplier<T> prepare(Class<? extends T> type, Map<String, ?> config) {
+    Constructor<?> constructor = constructorOf(type);
+    Object[] arguments = new Object[constructor.getParameterCount()];
+    if (arguments.length == 1) {
+      arguments[0] = Binding.toRecord(constructor.getParameterTypes()[0], config);
+    } else if (!config.isEmpty()) {
+      throw new IllegalArgumentException(
+          "unknown keys " + config.keySet() + ". This environment has no config");
+    }
+    return () -> type.cast(Reflection.call(() -> constructor.newInstance(arguments)));
   }
 }

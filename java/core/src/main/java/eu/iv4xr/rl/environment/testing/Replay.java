@@ -2,10 +2,7 @@ package eu.iv4xr.rl.environment.testing;
 
 import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
-import eu.iv4xr.rl.environment.reflect.Binding;
 import eu.iv4xr.rl.environment.reflect.Construction;
-import eu.iv4xr.rl.environment.reflect.Reflection;
-import java.lang.reflect.Constructor;
 import java.util.LinkedHashMap;
 import java.util.Map;
 
@@ -28,14 +25,7 @@ public final class Replay implements AutoCloseable {
    * @param config the fields of the environment's config record, as Python would give them
    */
   public static Replay of(Class<? extends RLEnvironment<?, ?>> type, Map<String, ?> config) {
-    Constructor<?> constructor = Construction.constructorOf(type);
-    Object[] arguments = new Object[constructor.getParameterCount()];
-    if (arguments.length == 1) {
-      arguments[0] = Binding.toRecord(constructor.getParameterTypes()[0], config);
-    } else if (!config.isEmpty()) {
-      throw new IllegalArgumentException(type.getName() + " has no config to take " + config);
-    }
-    return new Replay(type.cast(Reflection.call(() -> constructor.newInstance(arguments))));
+    return new Replay(Construction.prepare(type, config).get());
   }
 
   /** Keys and values in turn. Unlike {@code Map.of} it takes any number, and null. */

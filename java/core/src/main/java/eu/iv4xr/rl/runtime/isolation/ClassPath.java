@@ -32,9 +32,11 @@ final class ClassPath {
           "eu/iv4xr/rl/environment/loop/",
           "eu/iv4xr/rl/environment/transform/",
           "eu/iv4xr/rl/environment/multi/",
+          "eu/iv4xr/rl/environment/check/",
+          "eu/iv4xr/rl/environment/testing/",
           "eu/iv4xr/rl/policy/",
           "eu/iv4xr/rl/shaded/",
-          "eu/iv4xr/rl/environment/testing/",
+          "eu/iv4xr/rl/tools/",
           "eu/iv4xr/rl/connector/",
           "eu/iv4xr/rl/runtime/");
 

@@ -87,7 +87,31 @@ class EnvironmentCheckTest {
             });
     report.assertPassed();
     assertTrue(report.stepsPerSecond() > 0 && report.steps() > 0);
+    assertEquals(List.of(), report.warnings());
     assertEquals(0, open.get());
+  }
+
+  private static Supplier<Tank> endless(int limit) {
+    return () ->
+        new Tank() {
+          @Override
+          public Step<View> step(Integer action) {
+            return new Step<>(view, 0, false);
+          }
+
+          @Override
+          public int maxEpisodeSteps() {
+            return limit;
+          }
+        };
+  }
+
+  @Test
+  void episodesThatNeverEndPassWithAWarningUnlessThereIsAStepLimit() {
+    Report report = check(endless(RLEnvironment.NO_STEP_LIMIT));
+    report.assertPassed();
+    assertTrue(report.toString().contains("Warning: An episode had not ended"), report::toString);
+    assertEquals(List.of(), check(endless(1_000_000)).warnings());
   }
 
   @Test
