@@ -1,11 +1,11 @@
 package eu.iv4xr.rl.environment.generic;
 
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.random.RandomGenerator;
-import java.util.stream.IntStream;
 
 /**
  * A generator whose stream equals that of {@code numpy.random.default_rng(seed)}, so that a port of
@@ -172,7 +172,8 @@ public final class NumpyRandom implements RandomGenerator {
 
   /** The integers in [0, n), shuffled. */
   public int[] permutation(int n) {
-    int[] items = IntStream.range(0, n).toArray();
+    int[] items = new int[n];
+    Arrays.setAll(items, i -> i);
     shuffle(items);
     return items;
   }

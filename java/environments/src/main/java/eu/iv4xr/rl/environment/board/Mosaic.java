@@ -10,6 +10,9 @@ public final class Mosaic {
   private final int width;
   private final byte[] pixels;
 
+  /** For each colour, one line of pixels that is as wide as any cell. */
+  private byte[][] stripes;
+
   /** Starts black. Where the cells do not divide the pixels, their sizes differ by one. */
   public Mosaic(int rows, int columns, int height, int width) {
     this.rows = rows;
@@ -20,22 +23,33 @@ public final class Mosaic {
   }
 
   /**
-   * @param colour as 0xRRGGBB
+   * Sets the colours for later painting.
+   *
+   * @param colours each as 0xRRGGBB
+   */
+  public void setPalette(int... colours) {
+    stripes = new byte[colours.length][3 * (width / columns + 1)];
+    for (int i = 0; i < colours.length; i++) {
+      for (int at = 0; at < stripes[i].length; at += 3) {
+        stripes[i][at] = (byte) (colours[i] >> 16);
+        stripes[i][at + 1] = (byte) (colours[i] >> 8);
+        stripes[i][at + 2] = (byte) colours[i];
+      }
+    }
+  }
+
+  /**
+   * @param colour an index into the palette
    */
   public void paint(int cell, int colour) {
+    byte[] stripe = stripes[colour];
     int row = cell / columns;
     int column = cell % columns;
-    int top = row * height / rows;
-    int bottom = (row + 1) * height / rows;
-    int from = 3 * (top * width + column * width / columns);
-    int to = 3 * (top * width + (column + 1) * width / columns);
-    for (int at = from; at < to; at += 3) {
-      pixels[at] = (byte) (colour >> 16);
-      pixels[at + 1] = (byte) (colour >> 8);
-      pixels[at + 2] = (byte) colour;
-    }
-    for (int line = 1; line < bottom - top; line++) {
-      System.arraycopy(pixels, from, pixels, from + 3 * width * line, to - from);
+    int left = column * width / columns;
+    int length = 3 * ((column + 1) * width / columns - left);
+    int end = 3 * width * ((row + 1) * height / rows);
+    for (int at = 3 * (row * height / rows * width + left); at < end; at += 3 * width) {
+      System.arraycopy(stripe, 0, pixels, at, length);
     }
   }
 

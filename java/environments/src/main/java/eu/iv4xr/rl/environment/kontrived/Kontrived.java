@@ -127,6 +127,7 @@ public final class Kontrived extends RLEnvironment<Object, Integer> {
 
   private Mosaic mosaic(int cellPixels) {
     Mosaic mosaic = new Mosaic(HEIGHT, WIDTH, HEIGHT * cellPixels, WIDTH * cellPixels);
+    mosaic.setPalette(0xFF0000, 0xFFFFFF, 0xFFDF00, 0x0000FF);
     for (int cell = 0; cell < CELLS; cell++) {
       mosaic.paint(cell, colour(cell));
     }
@@ -137,12 +138,8 @@ public final class Kontrived extends RLEnvironment<Object, Integer> {
     return cell == agent ? 'A' : MAP.charAt(cell);
   }
 
+  /** The palette has the tiles in their order, and then the agent. */
   private int colour(int cell) {
-    return switch (symbol(cell)) {
-      case 'A' -> 0x0000FF;
-      case 'G' -> 0xFFDF00;
-      case 'X' -> 0xFF0000;
-      default -> 0xFFFFFF;
-    };
+    return cell == agent ? TILES.length() : TILES.indexOf(MAP.charAt(cell));
   }
 }

@@ -177,8 +177,9 @@ public final class KrazyWorld extends RLEnvironment<byte[], Integer> {
   public BufferedImage render() {
     int size = config.gridSquaresPerRow();
     Mosaic image = new Mosaic(size, size, config.screenHeight(), config.screenHeight());
+    image.setPalette(task.colours);
     for (int cell = 0; cell < size * size; cell++) {
-      image.paint(cell, task.colours[game.shownAt(cell)]);
+      image.paint(cell, game.shownAt(cell));
     }
     return image.picture();
   }

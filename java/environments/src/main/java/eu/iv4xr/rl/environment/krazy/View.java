@@ -9,6 +9,23 @@ import java.util.Arrays;
 final class View {
   private interface Painter {
     void paint(int cell, byte id);
+
+    default void recolour(int[] colours) {}
+  }
+
+  private record ImagePainter(Mosaic image) implements Painter {
+    @Override
+    public void paint(int cell, byte id) {
+      image.paint(cell, id);
+    }
+
+    /** What is out of sight stays black. */
+    @Override
+    public void recolour(int[] colours) {
+      int[] palette = colours.clone();
+      palette[Tile.UNSEEN] = 0;
+      image.setPalette(palette);
+    }
   }
 
   private final int size;
@@ -30,7 +47,7 @@ final class View {
     if (config.imageObs()) {
       Mosaic image = new Mosaic(size, size, config.screenHeight(), config.screenHeight());
       observation = image.pixels();
-      painter = (cell, id) -> image.paint(cell, id == Tile.UNSEEN ? 0 : colours[id]);
+      painter = new ImagePainter(image);
     } else if (config.oneHotObs()) {
       observation = new byte[size * size * Tile.KINDS];
       painter = this::paintOneHot;
@@ -59,6 +76,7 @@ final class View {
   byte[] show(Game game, int[] newColours) {
     if (!Arrays.equals(colours, newColours)) {
       colours = newColours;
+      painter.recolour(colours);
       for (int cell = 0; cell < shown.length; cell++) {
         painter.paint(cell, shown[cell]);
       }
@@ -76,8 +94,8 @@ final class View {
   /** Brings up to date the cells that the agent saw or stood on, and those it does now. */
   byte[] follow(Game game) {
     if (local) {
-      updateAround(game, agentRow, agentColumn);
-      updateAround(game, game.row(), game.column());
+      hideAround(game.row(), game.column());
+      showAround(game);
     } else {
       int left = agentRow * size + agentColumn;
       update(left, game.shownAt(left));
@@ -88,16 +106,33 @@ final class View {
     return observation;
   }
 
-  private void updateAround(Game game, int centreRow, int centreColumn) {
-    int lastRow = Math.min(size - 1, centreRow + 1);
-    int lastColumn = Math.min(size - 1, centreColumn + 1);
-    for (int row = Math.max(0, centreRow - 1); row <= lastRow; row++) {
-      for (int column = Math.max(0, centreColumn - 1); column <= lastColumn; column++) {
-        int away = Math.max(Math.abs(row - game.row()), Math.abs(column - game.column()));
-        int cell = row * size + column;
-        update(cell, away > 1 ? Tile.UNSEEN : game.shownAt(cell));
+  /** Hides what the agent saw from its last cell, and cannot see from this one. */
+  private void hideAround(int newRow, int newColumn) {
+    for (int down = -1; down <= 1; down++) {
+      for (int right = -1; right <= 1; right++) {
+        int row = onBoard(agentRow + down);
+        int column = onBoard(agentColumn + right);
+        int away = Math.max(Math.abs(row - newRow), Math.abs(column - newColumn));
+        // Bare ids are cheaper to hide and show again than to test.
+        if (observation == shown || away > 1) {
+          update(row * size + column, Tile.UNSEEN);
+        }
       }
     }
+  }
+
+  private void showAround(Game game) {
+    for (int down = -1; down <= 1; down++) {
+      for (int right = -1; right <= 1; right++) {
+        int cell = onBoard(game.row() + down) * size + onBoard(game.column() + right);
+        update(cell, game.shownAt(cell));
+      }
+    }
+  }
+
+  /** At an edge a cell is visited twice, which costs less than loops of varying length. */
+  private int onBoard(int index) {
+    return Math.max(0, Math.min(size - 1, index));
   }
 
   private void update(int cell, byte id) {
