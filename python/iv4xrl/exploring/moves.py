@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from gymnasium import spaces
 from gymnasium.vector.utils import batch_space, concatenate, create_empty_array, iterate
 
+from iv4xrl.choices import DISCRETE, choices
 from iv4xrl.wire.actions import to_array
 from iv4xrl.wire.spaces import LEAVES
 
@@ -22,11 +22,8 @@ class Moves:
         self._batched = batch_space(space, size)
         self._batched.seed(int(random.integers(2**31)))
         self._counts: np.ndarray | None = None
-        if isinstance(space, spaces.Discrete | spaces.MultiDiscrete | spaces.MultiBinary):
-            binary = isinstance(space, spaces.MultiBinary)
-            counts = np.full(self._shape, 2) if binary else getattr(space, "nvec", None)
-            self._counts = np.ravel(space.n if counts is None else counts)  # type: ignore[union-attr]
-            self._lowest = np.ravel(getattr(space, "start", 0))
+        if isinstance(space, DISCRETE):
+            self._lowest, self._counts = choices(space)
             self._offsets = np.cumsum(self._counts) - self._counts
 
     def table(self, length: int) -> np.ndarray:
@@ -44,7 +41,7 @@ class Moves:
             scores = (1 + self._random.random(masks.shape)) * masks
             parts = zip(self._offsets.tolist(), self._counts.tolist(), strict=True)
             chosen = np.array([scores[:, at : at + count].argmax(1) for at, count in parts]).T
-        return (chosen + self._lowest).reshape(self._size, *self._shape)
+        return np.reshape(chosen + self._lowest, (self._size, *self._shape))
 
     def allowed(self, rows: np.ndarray, masks: np.ndarray) -> np.ndarray:
         """For each row, whether its mask allows it."""

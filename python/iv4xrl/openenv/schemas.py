@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from iv4xrl.choices import choices
 from iv4xrl.wire.spaces import LEAVES, UnicodeText
 
 Schema = dict[str, Any]
@@ -75,10 +76,8 @@ def _bounds(space: Any) -> tuple[np.ndarray, np.ndarray]:
     """The least and the greatest value of each element."""
     if isinstance(space, spaces.Box):
         return space.low, space.high
-    if isinstance(space, spaces.MultiBinary):
-        return np.zeros(space.shape, np.int8), np.ones(space.shape, np.int8)
-    counts: Any = space.n if isinstance(space, spaces.Discrete) else space.nvec
-    return np.asarray(space.start), np.asarray(space.start + (counts - 1))
+    starts, counts = (each.reshape(space.shape) for each in choices(space))
+    return starts, np.asarray(starts + (counts - 1))
 
 
 def _array(low: np.ndarray, high: np.ndarray, nan_allowed: bool) -> Schema:

@@ -2,22 +2,18 @@
 
 from typing import Any
 
-import numpy as np
 import torch
 from gymnasium import spaces
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3.common.policies import BaseModel, BasePolicy
 
+from iv4xrl.choices import DISCRETE, choices
 from iv4xrl.errors import BridgeError
 
 
-def choices(space: spaces.Space[Any]) -> list[int]:
-    """How many values each element of an action has; nothing for a box. A mask has their sum."""
-    if isinstance(space, spaces.Discrete):
-        return [int(space.n)]
-    if isinstance(space, spaces.MultiDiscrete):
-        return [int(count) for count in space.nvec.flat]
-    return [2] * int(np.prod(space.shape)) if isinstance(space, spaces.MultiBinary) else []
+def mask_size(policy: BasePolicy) -> int:
+    space = policy.action_space
+    return int(choices(space)[1].sum()) if isinstance(space, DISCRETE) else 0
 
 
 def takes_masks(policy: BasePolicy) -> bool:
@@ -35,7 +31,7 @@ def decide(policy: BasePolicy, observation: Any, mask: torch.Tensor | None) -> t
         return torch.minimum(torch.maximum(action, low.float()), high.float())
     assert mask is not None
     scores = torch.where(mask, _scores(policy, observation), -torch.inf)
-    counts = choices(space)
+    counts = choices(space)[1].tolist()
     if len(counts) == 1:
         return scores.argmax(1, keepdim=True)
     if len(set(counts)) == 1:

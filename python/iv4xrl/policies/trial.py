@@ -7,6 +7,7 @@ import onnxruntime  # type: ignore[import-untyped]
 import torch
 from gymnasium import spaces
 
+from iv4xrl.choices import choices
 from iv4xrl.errors import BridgeError
 from iv4xrl.policies.pipelines import Pipeline
 from iv4xrl.policies.stored import tensor_dtype
@@ -36,11 +37,9 @@ def _sample(leaf: Any, count: int, random: np.random.Generator) -> np.ndarray:
             low.clip(middle - _SPREAD), high.clip(None, middle + _SPREAD), shape
         )
         values = (values if np.dtype(leaf.dtype).kind == "f" else values.round()).astype(leaf.dtype)
-    elif isinstance(leaf, spaces.MultiBinary):
-        values = random.integers(2, size=shape)
     else:
-        counts: Any = leaf.n if isinstance(leaf, spaces.Discrete) else leaf.nvec
-        values = leaf.start + random.integers(counts, size=shape)
+        starts, counts = choices(leaf)
+        values = (starts + random.integers(counts, size=(count, len(counts)))).reshape(shape)
     return values.astype(tensor_dtype(leaf))
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from iv4xrl.choices import choices
 from iv4xrl.errors import BridgeError
 from iv4xrl.wire.packed import children
 from iv4xrl.wire.spaces import LEAVES
@@ -29,15 +30,13 @@ class Leaf:
 
     def choices(self) -> tuple[np.ndarray, np.ndarray]:
         """For each element of a leaf that is no Box: its first value, and how many there are."""
-        if isinstance(self.space, spaces.MultiBinary):
-            return np.zeros(self.size, np.int64), np.full(self.size, 2)
-        counts: Any = self.space.n if isinstance(self.space, spaces.Discrete) else self.space.nvec
+        starts, counts = choices(self.space)
         if np.sum(counts) > MAX_CHOICES:
             raise BridgeError(
                 f"cannot train: {self.name} has {np.sum(counts):,} choices, and the limit is "
                 f"{MAX_CHOICES:,}. Make it a Box, or split it into a MultiDiscrete"
             )
-        return np.ravel(self.space.start), np.ravel(counts)
+        return starts, counts
 
 
 def leaves(space: spaces.Space[Any], role: str) -> list[Leaf]:

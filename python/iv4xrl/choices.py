@@ -1,0 +1,20 @@
+"""The three discrete spaces as one thing: elements that each take one of a run of integers."""
+
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+DISCRETE = (spaces.Discrete, spaces.MultiDiscrete, spaces.MultiBinary)
+
+
+def choices(space: Any) -> tuple[np.ndarray, np.ndarray]:
+    """For each element, row by row: its first value, and how many there are.
+
+    An action mask has a flag for each of those values, in this order.
+    """
+    if isinstance(space, spaces.MultiBinary):
+        counts = np.full(space.shape, 2).ravel()
+        return np.zeros_like(counts), counts
+    sizes: Any = space.n if isinstance(space, spaces.Discrete) else space.nvec
+    return np.ravel(space.start), np.ravel(sizes)
