@@ -10,8 +10,10 @@ import click
 
 from iv4xrl.cli._extras import needing
 from iv4xrl.cli._target import Target, with_target
+from iv4xrl.cli.train import model_file
 from iv4xrl.errors import BridgeError
 from iv4xrl.exploring import Exploration, explore
+from iv4xrl.playing import players
 
 _FOUND, _TROUBLE = 1, 2
 _POSITIVE = click.FloatRange(0, min_open=True)
@@ -72,11 +74,7 @@ def command(
             policy=_policy(target, policy, settings["seed"]),
             coverage=() if no_coverage else coverage or None,
             progress=True,
-            classpath=target.classpath,
-            config=dict(target.config),
-            jvm_options=target.jvm_options,
-            max_episode_steps=target.max_episode_steps,
-            timeout=target.timeout,
+            **target.keywords(),
             **settings,
         )
     except (BridgeError, ValueError, OSError) as error:
@@ -89,12 +87,9 @@ def command(
 def _policy(target: Target, name: str, seed: int) -> Any:
     if name in ("guided", "random"):
         return name
-    if not Path(name).exists():
-        raise ValueError(f"there is no file {name}; --policy is guided, random or a model")
-    from iv4xrl.cli.train import MODEL
-    from iv4xrl.playing import players
-
-    model = Path(name, MODEL) if Path(name).is_dir() else Path(name)
+    model = model_file(name)
+    if not model.is_file():
+        raise ValueError(f"there is no file {model}; --policy is guided, random or a model")
     with target.open() as env, needing("train"):
         return players.saved(env, model, seed, sample=True)
 

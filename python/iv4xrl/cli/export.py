@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from iv4xrl.cli._extras import needing
-from iv4xrl.cli.train import MODEL
+from iv4xrl.cli.train import model_file
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -33,7 +33,7 @@ def command(
     MODEL is a folder or a zip from `iv4xrl train`, or a zip from Stable-Baselines3 or sb3-contrib.
     Such files can run code: export only what you trust.
     """
-    model = model / MODEL if model.is_dir() else model
+    model = model_file(model)
     out = out or model.with_suffix(".onnx")
     if out.resolve() in [each.resolve() for each in (model, normalize) if each]:
         raise click.ClickException(f"the export would overwrite its input {out}; change --out")

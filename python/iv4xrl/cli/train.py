@@ -15,6 +15,11 @@ from iv4xrl.cli._target import Target, with_target
 MODEL, CURVE, EPISODES, EXPORTED = "model.zip", "curve.png", "episodes.csv", "model.onnx"
 
 
+def model_file(path: str | Path) -> Path:
+    """Wherever a command takes a model, it takes the folder of a training run too."""
+    return Path(path, MODEL) if Path(path).is_dir() else Path(path)
+
+
 @click.command("train")
 @with_target
 @click.option("--steps", type=click.IntRange(1), default=100_000, show_default=True)

@@ -1,7 +1,6 @@
 """A trained policy that takes and gives the environment's own values, and its file."""
 
 import os
-import zipfile
 from typing import Any
 
 import numpy as np
@@ -9,13 +8,13 @@ from gymnasium import spaces
 from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3 import PPO
-from stable_baselines3.common.save_util import load_from_zip_file
 
 from iv4xrl.errors import BridgeError
 from iv4xrl.training.actions import ActionRows
 from iv4xrl.training.observations import ObservationRows
+from iv4xrl.training.zips import load_as, saved_attributes
 
-_SPACES = "iv4xrl_spaces"
+SPACES = "iv4xrl_spaces"
 
 
 class Agent:
@@ -46,17 +45,16 @@ class Agent:
         return self.actions.decode(outputs)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        setattr(self.model, _SPACES, (self.observation_space, self.action_space))
+        setattr(self.model, SPACES, (self.observation_space, self.action_space))
         with open(path, "wb") as file:
             self.model.save(file)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> "Agent":
         """The file holds pickles, which can run code: load only what you trust."""
-        with open(path, "rb") as file:
-            saved = load_from_zip_file(file, device="cpu")[0] if zipfile.is_zipfile(file) else None
-            if not saved or _SPACES not in saved:
-                raise BridgeError(f"{os.fspath(path)} is not a model that `iv4xrl train` saved")
-            masked = issubclass(saved["policy_class"], MaskableActorCriticPolicy)
-            model = MaskablePPO.load(file, device="cpu") if masked else PPO.load(file, device="cpu")
-        return cls(model, *saved[_SPACES])
+        saved = saved_attributes(path)
+        if SPACES not in saved:
+            raise BridgeError(f"{os.fspath(path)} is not a model that `iv4xrl train` saved")
+        masked = issubclass(saved["policy_class"], MaskableActorCriticPolicy)
+        model = load_as(MaskablePPO if masked else PPO, path)
+        return cls(model, *saved[SPACES])
