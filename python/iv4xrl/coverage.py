@@ -16,6 +16,8 @@ from iv4xrl.proxies.vector import VectorEnv
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.servers import Launch
 
+__all__ = ["Branches", "write_report"]
+
 
 @dataclass(frozen=True)
 class Branches:
@@ -23,30 +25,29 @@ class Branches:
     total: int
 
 
-def write_report(env: Any, folder: PathLike, sources: Iterable[PathLike] = ()) -> Branches:
+def write_report(
+    env: Any, folder: PathLike, sources: PathLike | Iterable[PathLike] = ()
+) -> Branches:
     """Writes index.html, jacoco.xml and jacoco.exec, for all that the running JVMs have reached.
 
     With `sources`, the folders in which the packages begin, the pages show the lines.
     """
     proxy = env.unwrapped
     _measuring(proxy.recipe)
+    roots = source_folders(sources)
     if isinstance(proxy, VectorEnv):
         ids = range(proxy.num_envs) if len(proxy.server_pids) > 1 else [0]
         dumps = proxy.call("coverageData", ids=ids)
     else:
         dumps = (proxy.call("coverageData"),)
-    return analyse(proxy.recipe, [dump.tobytes() for dump in dumps], folder, sources)[-1]
+    return analyse(proxy.recipe, [dump.tobytes() for dump in dumps], folder, roots)[-1]
 
 
 def analyse(
-    recipe: Recipe, dumps: Sequence[bytes], folder: PathLike, sources: Iterable[PathLike]
+    recipe: Recipe, dumps: Sequence[bytes], folder: PathLike, roots: Sequence[PathLike]
 ) -> list[Branches]:
     """Writes the report of some jacoco.exec contents. Returns the coverage up to each of them."""
     launch, patterns = _measuring(recipe)
-    roots = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
-    for root in roots:
-        if not os.path.isdir(root):
-            raise ValueError(f"the source folder {os.fspath(root)!r} does not exist")
     classpath = [*launch.program.classpath, str(AGENT)]
     with tempfile.TemporaryDirectory() as scratch:
         for index, dump in enumerate(dumps):
@@ -63,6 +64,14 @@ def analyse(
         raise BridgeError(f"JaCoCo could not write its report to {folder}:\n{run.stderr}")
     total, *covered = map(int, run.stdout.split()[-1 - len(dumps) :])
     return [Branches(each, total) for each in covered]
+
+
+def source_folders(sources: PathLike | Iterable[PathLike]) -> list[PathLike]:
+    roots = [sources] if isinstance(sources, str | os.PathLike) else list(sources)
+    for root in roots:
+        if not os.path.isdir(root):
+            raise ValueError(f"the source folder {os.fspath(root)!r} does not exist")
+    return roots
 
 
 def _measuring(recipe: Recipe) -> tuple[Launch, str]:

@@ -10,7 +10,8 @@ from gymnasium.vector import AutoresetMode
 from tqdm import tqdm
 
 from iv4xrl.api import launch, launch_vec
-from iv4xrl.coverage import analyse
+from iv4xrl.api.recipes import split_options
+from iv4xrl.coverage import analyse, source_folders
 from iv4xrl.exploring import output
 from iv4xrl.exploring.faults import BUNDLED, Triage
 from iv4xrl.exploring.judge import Judge
@@ -36,7 +37,7 @@ def explore(
     seconds: float,
     policy: Literal["guided", "random"] | Policy = "guided",
     coverage: Sequence[str] | None = None,
-    sources: Iterable[PathLike] = (),
+    sources: PathLike | Iterable[PathLike] = (),
     num_envs: int | None = None,
     seed: int = 0,
     depth: int = 1000,
@@ -46,7 +47,7 @@ def explore(
     progress: bool = False,
     classpath: Classpath = (),
     config: Mapping[str, Any] | None = None,
-    jvm_options: Sequence[str] = (),
+    jvm_options: str | Iterable[str] = (),
     share: Sequence[str] = (),
     max_episode_steps: int | None = None,
     timeout: float = 60.0,
@@ -62,7 +63,7 @@ def explore(
     if policy == "guided" and not patterns:
         raise ValueError("guided play needs coverage; turn that on, or play at random")
     measuring = coverage_options(patterns)
-    folder = Path(out)
+    roots, folder = source_folders(sources), Path(out)
     output.prepare(folder)
     keywords: dict[str, Any] = {
         "classpath": program.classpath,
@@ -75,7 +76,7 @@ def explore(
             "-XX:-OmitStackTraceInFastThrow",
             "-enableassertions",
             "-disableassertions:eu.iv4xr.rl...",
-            *jvm_options,
+            *split_options(jvm_options),
         ],
     }
     searching = {"jvm_options": [*keywords["jvm_options"], *measuring], "share": share}
@@ -100,7 +101,7 @@ def explore(
         # A new JVM, as the test will have: the fault may have needed what earlier episodes left.
         with launch(program.environment, **keywords) as env:
             Judge(env, triage, search.moves).confirm(finding, folder / finding.trace)
-    curve = analyse(envs.recipe, list(dumps), folder / "jacoco", sources) if dumps else []
+    curve = analyse(envs.recipe, list(dumps), folder / "jacoco", roots) if dumps else []
     result = Exploration(
         envs.name,
         policy if isinstance(policy, str) else "trained",
