@@ -61,8 +61,8 @@ class Writer:
 
     def _append(self, body: bytes) -> None:
         data = _FRAME.pack(len(body), zlib.crc32(body)) + body
-        while data:
-            data = data[self._file.write(data) :]
+        while (written := self._file.write(data)) < len(data):
+            data = data[written:]
 
     def close(self) -> None:
         if not self._file.closed:
@@ -145,7 +145,9 @@ def _only_zeros(file: IO[bytes]) -> bool:
 def _event(record: Any, *, vector: bool) -> Event:
     kind, arguments, outcome = record
     match outcome:
-        case None | [int()] | {"error": str(), "instances": list()}:
+        case None | [int()]:
+            pass
+        case {"error": str(), "instances": list(ids)} if all(type(each) is int for each in ids):
             pass
         case [int(), bytes(rewards), bytes(terminated), bytes(truncated)] if (
             len(rewards) == 8 * len(terminated) == 8 * len(truncated)

@@ -47,6 +47,7 @@ class Recording:
             path, Header(env.name, recipe.config, recipe.max_episode_steps, num_envs)
         )
         self._env = env
+        self._stored = values.encode
         self._seeded = False
         """Whether the trace accounts for the state of every generator."""
         self._real = {name: getattr(env, name) for name in self._TAPPED}
@@ -91,12 +92,10 @@ class Recording:
             self._note_error(kind, stored, error)
             raise
 
-    def _stored(self, action: Any) -> Any:
-        return values.encode(action)
-
     def _step(self, action: Any) -> Any:
-        self._require_seeded()
-        # No `with` here: a generator would be a fifth of what recording costs.
+        # Few calls and no `with`: each would be a tenth of what recording costs.
+        if not self._seeded:
+            self._require_seeded()
         try:
             result = self._real["step"](action)
         except BaseException as error:
@@ -174,14 +173,8 @@ class _VectorRecording(Recording):
     def __init__(self, env: VectorEnv, path: PathLike) -> None:
         super().__init__(env, path, env.num_envs)
         space = env.single_action_space
-        self._small = isinstance(space, gym.spaces.Discrete) and 0 <= int(space.start) <= 256 - int(
-            space.n
-        )
-
-    def _stored(self, action: Any) -> Any:
-        if self._small and type(action) is np.ndarray:
-            return ["array", "|u1", action.shape, action.astype(np.uint8).tobytes()]
-        return values.encode(action)
+        if isinstance(space, gym.spaces.Discrete) and 0 <= int(space.start) <= 256 - int(space.n):
+            self._stored = values.encode_small
 
     def _reset_arguments(self, seed: Any, options: dict[str, Any]) -> list[Any]:
         if not self._seeded:

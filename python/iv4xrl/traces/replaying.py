@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from gymnasium.error import Error
+from gymnasium.error import CustomSpaceError, Error
 from gymnasium.vector.utils import batch_space, concatenate, create_empty_array, iterate
 
 from iv4xrl.errors import BridgeError, JavaError
@@ -18,6 +18,8 @@ from iv4xrl.traces import values
 from iv4xrl.traces.file import Event, Trace, TraceError
 
 _STEPS = ("step", "recv")
+_REFUSALS = (BridgeError, Error, CustomSpaceError, ValueError, TypeError, LookupError)
+"""The bridge's, and those of Gymnasium's functions when a sent batch does not fit its space."""
 _SIGNALS = (("reward", "<f8"), ("terminated", "?"), ("truncated", "?"))
 
 
@@ -51,7 +53,9 @@ def replay(
         except values.FAILURES as error:
             outcome = values.failure(error)
             failures.append(f"{where}: {_words(outcome)}")
-        except (BridgeError, Error, ValueError, TypeError, KeyError) as error:
+        except TraceError:
+            raise
+        except _REFUSALS as error:
             return Verdict(steps, f"{where} was refused: {error}", tuple(failures))
         if outcome != event.outcome:
             failures = failures[:-1] if isinstance(outcome, dict) else failures
