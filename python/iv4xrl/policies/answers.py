@@ -21,6 +21,8 @@ ACT = 65
 
 _MOST_CODECS = 16
 """Clients with equal spaces share one, and a client whose own was dropped opens it again."""
+_ALLOWANCE = 1 << 20
+"""For the objects of a space, which count towards its weight but never cross the wire."""
 
 _log = logging.getLogger(__name__)
 
@@ -36,10 +38,7 @@ class _Codec:
         observations = Layout.of_observations(observation_space, 1)
         actions = Layout.of_actions(action_space, 1)
         if (size := max(observations.end, actions.end)) > limit:
-            raise BridgeError(
-                f"a value of these spaces takes {size} bytes, over the limit of {limit} "
-                "(max_message_bytes)"
-            )
+            raise _too_large(size, limit)
         self.request = memoryview(bytearray(observations.end))
         self.reply = memoryview(bytearray(actions.end))
         self.read = single_reader(observations, self.request)
@@ -87,13 +86,19 @@ class Answers:
     def _open(self, tail: bytes) -> tuple[str, int]:
         name = hashlib.sha256(tail).hexdigest()
         if name not in self._codecs:
-            observation_space, action_space = map(spaces.build, plain.unpack(tail))
+            observation_space, action_space = map(self._build, plain.unpack(tail))
             _require_equal("observation", self._expected[0], observation_space)
             _require_equal("action", self._expected[1], action_space)
             self._codecs[name] = _Codec(observation_space, action_space, self._limit)
             if len(self._codecs) > _MOST_CODECS:
                 del self._codecs[next(iter(self._codecs))]
         return name, self._limit
+
+    def _build(self, description: Any) -> Space[Any]:
+        """A space's bounds take several times a value's memory, so its size is judged first."""
+        if (size := spaces._weigh(description, 0)) > 2 * self._limit + _ALLOWANCE:
+            raise _too_large(size, self._limit)
+        return spaces.build(description)
 
     def _act(self, frame: bytes, tail: Any) -> tuple[memoryview, bytes]:
         codec = self._codecs.get(tail[2]["spaces"])
@@ -112,6 +117,12 @@ class Answers:
         except InvalidAction as error:
             text = f"the policy's action is outside its space: {error}"
             raise _ReplyError("invalid_action", text) from None
+
+
+def _too_large(size: int, limit: int) -> BridgeError:
+    return BridgeError(
+        f"a value of these spaces takes {size} bytes, over the limit of {limit} (max_message_bytes)"
+    )
 
 
 def _require_equal(role: str, expected: Space[Any] | None, found: Space[Any]) -> None:
