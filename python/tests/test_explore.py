@@ -20,15 +20,15 @@ from jars import run_junit
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 ATM = EXAMPLES / "atm"
+PATIENT = {"seconds": 120, "shrink_seconds": 120, "hang_seconds": 60}
+"""With `max_findings`, a slow machine only takes longer, and finds no hang."""
 HOSTILE = '</pre><script>alert(1)</script> " \\u000a */ \x1b[2J é😀\nnext'
 
 
 @pytest.fixture
 def hunt(compiled, tmp_path):
-    """Explores until the first finding, so that a slow machine only takes longer."""
-
     def run(fault, **keywords):
-        usual = {"seconds": 60, "max_findings": 1, "num_envs": 16, "config": {"fault": fault}}
+        usual = PATIENT | {"max_findings": 1, "num_envs": 16, "config": {"fault": fault}}
         keywords = usual | {"classpath": compiled("faulty")} | keywords
         return explore("faulty.MachineEnv", tmp_path / "out", **keywords)
 
@@ -36,7 +36,8 @@ def hunt(compiled, tmp_path):
 
 
 def command(*arguments):
-    return CliRunner().invoke(main, ["explore", *map(str, arguments)])
+    patient = [f"--{name.replace('_', '-')}={value}" for name, value in PATIENT.items()]
+    return CliRunner().invoke(main, ["explore", *patient, *map(str, arguments)])
 
 
 class Page(HTMLParser):
@@ -82,7 +83,7 @@ def test_ctrl_c_ends_the_search_and_a_fault_of_the_wrapper_is_no_finding(hunt):
             raise KeyboardInterrupt
         return key
 
-    result = hunt("wrapper", policy=policy, coverage=[], num_envs=1)
+    result = hunt("wrapper", policy=policy, coverage=[], num_envs=1, jvm_options="-Xss2m -Xmx256m")
     assert result.findings == []
     (fault,) = result.wrapper_faults
     assert fault.fault.place.startswith("faulty.MachineEnv.step:")
@@ -149,6 +150,12 @@ def test_a_command_that_cannot_work_says_why(arguments, message):
     assert message in result.output
 
 
+def test_a_missing_source_folder_is_refused_before_the_search(tmp_path):
+    with pytest.raises(ValueError, match="source folder 'scr' does not exist"):
+        explore("CartPole", tmp_path / "out", seconds=1, sources=["scr"])
+    assert not (tmp_path / "out").exists()
+
+
 @pytest.mark.slow
 def test_a_sound_system_exits_with_zero(tmp_path):
     result = command("GridWorld", "--seconds", 0.5, "--out", tmp_path)
@@ -171,7 +178,7 @@ def test_a_sound_system_exits_with_zero(tmp_path):
 def test_each_kind_of_fault_is_shrunk_and_its_trace_and_test_reproduce_it(
     hunt, compiled, closing, tmp_path, fault, title, length
 ):
-    (finding,) = hunt(fault, hang_seconds=1, shrink_seconds=60).findings
+    (finding,) = hunt(fault, hang_seconds=2 if fault == "hang" else 60).findings
     assert finding.fault.title.startswith(title)
     assert (len(finding.episode.actions), finding.flaky, finding.frame) == (length, False, HOSTILE)
     out, classes = tmp_path / "out", compiled("faulty")
@@ -192,7 +199,7 @@ def test_a_generated_test_carries_config_and_actions_of_every_space(compiled, tm
     config = {"limit": 3, "names": [HOSTILE], "weights": {"a": float("inf"), "b": 0.1}}
     keywords = {"classpath": compiled("faulty"), "config": config, "num_envs": 4}
     out = tmp_path / "out"
-    (finding,) = explore("faulty.Picky", out, seconds=60, max_findings=1, **keywords).findings
+    (finding,) = explore("faulty.Picky", out, max_findings=1, **PATIENT, **keywords).findings
     assert len(finding.episode.actions) == 3
     assert "part2(replay);" in (out / finding.test).read_text()
     (failure,) = run_junit([out / finding.test], [compiled("faulty")], tmp_path).values()
@@ -205,7 +212,7 @@ def test_a_generated_test_carries_config_and_actions_of_every_space(compiled, tm
 @pytest.mark.parametrize("seed", range(10 if os.environ.get("SOAK") else 1))
 def test_all_five_planted_faults_give_tests_that_pass_only_once_mended(tmp_path, seed):
     out, environment = tmp_path / "out", ATM / "CashMachineEnv.java"
-    result = explore(environment, out, seconds=60, max_findings=5, seed=seed)
+    result = explore(environment, out, max_findings=5, seed=seed, **PATIENT)
     assert sorted(len(finding.episode.actions) for finding in result.findings) == [2, 4, 6, 8, 12]
     tests = [out / finding.test for finding in result.findings]
     faulty = (ATM / "CashMachine.java").read_text()
@@ -225,7 +232,7 @@ def test_all_five_planted_faults_give_tests_that_pass_only_once_mended(tmp_path,
 def test_a_fault_in_a_library_from_maven_central_is_found_and_shrunk(tmp_path):
     breaker = EXAMPLES / "breaker"
     keywords = {"classpath": breaker, "coverage": ["io.github.resilience4j.*"], "max_findings": 1}
-    result = explore(breaker / "BreakerEnv.java", tmp_path, seconds=60, **keywords)
+    result = explore(breaker / "BreakerEnv.java", tmp_path, **PATIENT, **keywords)
     (finding,) = result.findings
     assert finding.fault.name == "java.lang.ArithmeticException"
     assert finding.fault.place.startswith("io.github.resilience4j.core.metrics.")

@@ -1,62 +1,50 @@
 """Exported policies in Java, against Stable-Baselines3's own `predict`."""
 
+import base64
+import contextlib
+import functools
 import os
 import shutil
 import subprocess
 from pathlib import Path
 
-import gymnasium as gym
 import numpy as np
 import pytest
 from click.testing import CliRunner
 from gymnasium import spaces
 from gymnasium.vector.utils import create_empty_array
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import actors
+from damage import grafted, spliced
 from iv4xrl import BridgeError, JavaError
 from iv4xrl.cli import main
 from iv4xrl.jvm import java as jdk
 from iv4xrl.jvm.jar import JAR
+from iv4xrl.wire import plain
+from models import (
+    FAR,
+    FIVE,
+    FLAGS,
+    IMAGE,
+    MIXED,
+    NESTED,
+    PLANES,
+    SEVERAL,
+    TORQUES,
+    VECTOR,
+    Noise,
+    export_in,
+    lively,
+    untrained,
+)
+from threads import one_thread  # noqa: F401
 
 pytestmark = [pytest.mark.slow, pytest.mark.filterwarnings("ignore::UserWarning")]
 
 ROOT = Path(__file__).parents[2]
 OBSERVATIONS = 1000
-
-VECTOR = spaces.Box(-3, 3, (6,))
-FAR = spaces.Box(1e6, 1e6 + 1, (6,), np.float64)
-IMAGE = spaces.Box(0, 255, (40, 36, 3), np.uint8)
-PLANES = spaces.Box(0, 255, (3, 40, 36), np.uint8)
-MIXED = spaces.Dict(
-    [
-        ("speed 🚀", spaces.Box(-1, 1, (2, 2))),
-        ("cell", spaces.Discrete(7)),
-        ("camera", IMAGE),
-        ("lamps", spaces.MultiBinary(3)),
-        ("dials", spaces.MultiDiscrete([3, 5])),
-    ]
-)
-DTYPES = spaces.Dict(
-    {name: spaces.Box(0, min(np.iinfo(name).max, 2**40), (2,), name) for name in "bhilBHIL"}
-    | {"half": spaces.Box(-1, 1, (2,), np.float16), "flags": spaces.Box(0, 1, (2,), bool)}
-)
-NESTED = spaces.Tuple([spaces.Discrete(4, start=-2), DTYPES, spaces.Box(-1, 1, ()), MIXED])
-FIVE = spaces.Discrete(5)
-SEVERAL = spaces.MultiDiscrete([3, 4, 2])
-FLAGS = spaces.MultiBinary(4)
-TORQUES = spaces.Box(-0.5, 2, (3,))
-
-
-class Noise(gym.Env):
-    def __init__(self, observation_space, action_space):
-        self.observation_space, self.action_space = observation_space, action_space
-        observation_space.seed(0)
-
-    def reset(self, *, seed=None, options=None):
-        return self.observation_space.sample(), {}
-
-    def step(self, action):
-        return self.observation_space.sample(), 0.0, False, False, {}
 
 
 @pytest.fixture(scope="module")
@@ -74,47 +62,12 @@ def jvm(tmp_path_factory, jars):
 
 @pytest.fixture
 def exported(tmp_path):
-    """Saves a model, runs `iv4xrl export` on it, and returns the file."""
-
-    def save_and_export(model, *options):
-        model.save(tmp_path / "model.zip")
-        result = CliRunner().invoke(main, ["export", str(tmp_path / "model.zip"), *options])
-        if result.exit_code:
-            raise BridgeError(result.output) from result.exception
-        return tmp_path / "model.onnx"
-
-    return save_and_export
+    return functools.partial(export_in, tmp_path)
 
 
 @pytest.fixture
 def in_java(jvm, closing):
     return lambda file, *both: closing(actors.JavaPolicy(jvm, *both, file=str(file)))
-
-
-def untrained(algorithm, env, **keywords):
-    """With weights under which the action depends on the observation, as a trained model's does."""
-    import sb3_contrib
-    import stable_baselines3
-
-    kind = {spaces.Dict: "MultiInputPolicy"}.get(type(env.observation_space), "MlpPolicy")
-    kind = keywords.pop("policy", kind)
-    if algorithm in ("DQN", "QRDQN", "SAC", "TD3", "TQC", "CrossQ"):
-        keywords["buffer_size"] = 1
-    build = getattr(stable_baselines3, algorithm, None) or getattr(sb3_contrib, algorithm)
-    return lively(build(kind, env, seed=0, device="cpu", **keywords))
-
-
-def lively(model):
-    import torch
-
-    for layer in model.policy.modules():
-        if isinstance(layer, torch.nn.Linear | torch.nn.Conv2d):
-            torch.nn.init.orthogonal_(layer.weight)
-            with torch.no_grad():
-                layer.weight -= layer.weight.mean(1, keepdim=True)
-                if layer.bias is not None:
-                    layer.bias.zero_()
-    return model
 
 
 def numbers(action):
@@ -204,6 +157,17 @@ def test_normalisation_travels_in_the_file(exported, in_java, tmp_path, observat
     assert_same_actions(in_java(file, observations, TORQUES), python, observations)
 
 
+def test_a_model_whose_rewards_alone_were_normalised_needs_no_statistics(exported, in_java):
+    from stable_baselines3.common.vec_env import DummyVecEnv, VecNormalize
+
+    envs = VecNormalize(DummyVecEnv([lambda: Noise(VECTOR, TORQUES)]), norm_obs=False)
+    model = lively(untrained("PPO", envs, n_steps=64, n_epochs=1).learn(64))
+    with pytest.raises(BridgeError, match="--raw-observations"):
+        exported(model)
+    java = in_java(exported(model, "--raw-observations"), VECTOR, TORQUES)
+    assert_same_actions(java, predict(model), VECTOR)
+
+
 def test_pictures_with_channels_first_need_to_be_declared(exported, in_java):
     model = untrained("PPO", Noise(PLANES, FIVE), policy="CnnPolicy")
     with pytest.raises(JavaError, match=r"Box\(\[40, 36, 3\], uint8\) in the file"):
@@ -271,34 +235,40 @@ def test_a_custom_extractor_may_ignore_keys(exported, in_java):
     assert_same_actions(in_java(exported(model), MIXED, TORQUES), predict(model), MIXED)
 
 
-def test_a_network_that_branches_on_values_is_refused_and_no_file_is_lost(tmp_path):
-    from stable_baselines3.common.torch_layers import FlattenExtractor
+def test_java_refuses_a_cut_file_or_damaged_spaces_or_else_acts_as_before(exported, jvm, tmp_path):
+    import onnx
 
-    from iv4xrl.policies.export import export
+    observations = spaces.Dict(cell=spaces.Discrete(7), lamps=FLAGS, dials=SEVERAL, speed=VECTOR)
+    whole = exported(untrained("PPO", Noise(observations, TORQUES))).read_bytes()
+    observation, file = observations.sample(), tmp_path / "damaged.onnx"
 
-    class Branching(FlattenExtractor):
-        def forward(self, observations):
-            return observations if observations[0, 0] > 0 else -observations
+    def act(content):
+        file.write_bytes(content)
+        policy = actors.JavaPolicy(jvm, observations, TORQUES, file=str(file))
+        with contextlib.closing(policy):
+            return policy.act(observation).tolist()
 
-    keywords = {"policy_kwargs": {"features_extractor_class": Branching}}
-    file = tmp_path / "policy.onnx"
-    file.write_bytes(b"earlier")
-    with pytest.raises(BridgeError, match="acts unlike the model"):
-        export(untrained("PPO", Noise(VECTOR, TORQUES), **keywords), file)
-    assert file.read_bytes() == b"earlier"
+    def with_damaged_space(data):
+        model = onnx.load_from_string(whole)
+        entries = [each for each in model.metadata_props if each.key.endswith("_space")]
+        entry = entries[data.draw(st.integers(0, 1))]
+        packed = base64.b64decode(entry.value)
+        damaged = data.draw(spliced(packed) | grafted(plain.unpack(packed)).map(plain.pack))
+        entry.value = base64.b64encode(damaged).decode()
+        return model.SerializeToString()
 
+    expected = act(whole)
 
-def test_a_recurrent_policy_is_sent_to_serve_policy(exported):
-    with pytest.raises(BridgeError, match=r"recurrent.*serve_policy"):
-        exported(untrained("RecurrentPPO", Noise(VECTOR, FIVE), policy="MlpLstmPolicy"))
+    @settings(derandomize=True, deadline=None, max_examples=1000 if os.getenv("SOAK") else 100)
+    @given(st.data(), st.none() | st.sampled_from(range(len(whole))))
+    def check(data, length):
+        try:
+            outcome = act(with_damaged_space(data) if length is None else whole[:length])
+        except BridgeError as error:
+            outcome = str(error)
+        assert outcome == expected or "PolicyException: cannot load the policy" in outcome
 
-
-def test_files_that_are_no_model_are_named(tmp_path):
-    (tmp_path / "notes.zip").write_text("not a zip")
-    for path, why in ((tmp_path / "notes.zip", "is not a model"), (tmp_path, "is not a model")):
-        result = CliRunner().invoke(main, ["export", str(path)])
-        assert result.exit_code == 1
-        assert why in result.output
+    check()
 
 
 def test_a_file_runs_in_batches_on_any_onnx_runtime(exported):

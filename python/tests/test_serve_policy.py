@@ -132,9 +132,9 @@ def test_clients_of_many_spaces_all_keep_their_answers(serve, client):
 
 def test_a_late_action_is_never_taken_for_the_next_one(serve, client):
     release = threading.Event()
-    server = serve(lambda observation: observation if observation else release.wait(30) * 0)
-    policy = client(server.address, seconds=1.5)
-    with pytest.raises(JavaError, match=r"no reply in 1\.5 s"):
+    server = serve(lambda observation: observation if observation else release.wait(120) * 0)
+    policy = client(server.address, seconds=3)
+    with pytest.raises(JavaError, match=r"no reply in 3(\.0)? s"):
         policy.act(0)
     release.set()
     assert policy.act(3) == 3

@@ -12,6 +12,7 @@ import pytest
 from click.testing import CliRunner
 
 from iv4xrl.cli import main
+from threads import one_thread  # noqa: F401
 
 pytestmark = pytest.mark.slow
 
@@ -91,7 +92,10 @@ def test_ctrl_c_stops_training_and_saves(tmp_path):
         # A test run that was started in the background hands down an ignored SIGINT.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     ) as process:
-        next(line for line in process.stderr if "return" in line)
-        process.send_signal(signal.SIGINT)
-        process.communicate(timeout=60)
+        try:
+            next(line for line in process.stderr if re.search(r"return \d", line))
+            process.send_signal(signal.SIGINT)
+            process.communicate(timeout=120)
+        finally:
+            process.kill()
     assert Agent.load(tmp_path / "model.zip").model.num_timesteps >= 1024

@@ -8,18 +8,11 @@ from pathlib import Path
 import pytest
 
 from iv4xrl.jvm import java
+from threads import one_thread  # noqa: F401
 
 pytestmark = [pytest.mark.slow, pytest.mark.timeout(900)]
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
-
-
-@pytest.fixture(autouse=True)
-def one_thread():
-    """Small networks crawl when their threads compete for a busy machine."""
-    import torch
-
-    torch.set_num_threads(1)
 
 
 def printed_returns(example, capsys):

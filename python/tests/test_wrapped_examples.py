@@ -9,6 +9,7 @@ from click.testing import CliRunner
 
 import iv4xrl
 from iv4xrl.cli import main
+from threads import one_thread  # noqa: F401
 
 pytestmark = pytest.mark.slow
 
@@ -21,6 +22,7 @@ def test_it_passes_the_check_and_its_picture_follows_the_episode(example):
     assert result.exit_code == 0, result.output
     with iv4xrl.launch(EXAMPLES / example, render_mode="rgb_array") as env:
         env.reset(seed=0)
+        env.action_space.seed(0)
         first = env.render()
         for _ in range(5):
             env.step(env.action_space.sample())

@@ -33,7 +33,10 @@ class SameOrigin:
     def _admits(self, headers: Headers) -> bool:
         if "origin" not in headers:
             return True
-        origin = urlsplit(headers["origin"])
+        try:
+            origin = urlsplit(headers["origin"])
+        except ValueError:
+            return False
         # A site can point its own name at 127.0.0.1, and is then its own origin.
         named_well = not self._local or is_loopback(origin.hostname)
         return named_well and origin.netloc == headers.get("host")
