@@ -52,6 +52,8 @@ fuzz: .venv/ready
 		$(FUZZ_OPTIONS) target/fuzz/java
 	$(LIGHT)/uv pip install --quiet --python $(LIGHT)/python atheris
 	$(LIGHT)/python python/tests/fuzz_replies.py target/fuzz/python $(FUZZ_OPTIONS)
+	$(LIGHT)/python python/tests/fuzz_inputs.py traces target/fuzz/traces $(FUZZ_OPTIONS)
+	$(LIGHT)/python python/tests/fuzz_inputs.py policies target/fuzz/policies $(FUZZ_OPTIONS)
 
 clean:
 	$(MVN) clean

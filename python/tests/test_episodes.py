@@ -184,6 +184,17 @@ def test_masks_come_in_info_and_on_request(connect, transport):
     assert_same(info["action_mask"], envs.action_masks().astype(np.int8))
 
 
+def test_the_mask_follows_steps_and_restores_whatever_the_caller_does_to_info(connect):
+    env = connect("Chatty", config={"direct": True})
+    env.reset(seed=0)
+    start, saved = env.action_masks(), env.snapshot()
+    env.step(2)[4]["action_mask"][:] = 0
+    env.action_masks()[:] = False
+    assert_same(env.action_masks(), np.array([True, False, True]))
+    env.restore(saved)
+    assert_same(env.action_masks(), start)
+
+
 def test_only_exposed_methods_can_be_called(connect):
     env, envs = connect("Chatty"), connect("Chatty", num_envs=3)
     assert (env.call("setLevel", 2), env.call("setLevel", 3.5)) == (1.0, 2.0)

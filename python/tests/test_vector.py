@@ -179,6 +179,19 @@ def test_cheap_instances_that_suddenly_block_hold_up_no_other(launch):
     assert envs.step(np.ones(8, int))[0].tolist() == [1] * 8
 
 
+def test_a_cheap_instance_that_is_sent_and_suddenly_blocks_holds_up_no_other(launch, transport):
+    envs = launch("Puppet", num_envs=2, transport=transport, timeout=20)
+    envs.reset()
+    for _ in range(3000):
+        envs.send([0], [0])
+        envs.recv()
+    envs.send([Order.HANG], [0])
+    for count in range(1, 50):
+        envs.send([0], [1])
+        observations, *_, ids = envs.recv(1)
+        assert (ids.tolist(), observations["z"].tolist()) == ([1], [[count]])
+
+
 @pytest.mark.parametrize("servers", [1, 2])
 class TestSendAndRecv:
     @pytest.fixture

@@ -8,7 +8,7 @@ import click
 
 from iv4xrl.cli._extras import needing
 from iv4xrl.cli._target import Target, with_target
-from iv4xrl.cli.train import MODEL
+from iv4xrl.cli.train import model_file
 from iv4xrl.playing import episode, players
 from iv4xrl.playing.controls import Controls, Typist
 from iv4xrl.proxies.env import Env
@@ -79,7 +79,7 @@ def command(
 
 
 def _model_file(policy: str) -> Path:
-    path = Path(policy, MODEL) if Path(policy).is_dir() else Path(policy)
+    path = model_file(policy)
     if not path.is_file():
         raise click.BadParameter(
             f"there is no file {path}; give random, keyboard or a model", param_hint="--policy"

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
+from iv4xrl.choices import choices
 from iv4xrl.errors import BridgeError
 from iv4xrl.playing.episode import Player
 from iv4xrl.proxies.env import Env
@@ -17,13 +18,10 @@ def chance(space: spaces.Space[Any], seed: int | None) -> Player:
     def choose(observation: Any, mask: Any) -> Any:
         if mask is None or isinstance(space, spaces.Discrete):
             return space.sample(mask)
-        if isinstance(space, spaces.MultiDiscrete):
-            counts, starts = space.nvec.ravel(), space.start
-        else:
-            counts, starts = np.full(len(mask) // 2, 2), np.zeros(space.shape or (), np.int8)
+        starts, counts = choices(space)
         flat = spaces.MultiDiscrete(counts, seed=space.np_random)
-        choices = flat.sample(tuple(np.split(mask, np.cumsum(counts)[:-1])))
-        return starts + choices.reshape(starts.shape)
+        drawn = flat.sample(tuple(np.split(mask, np.cumsum(counts)[:-1])))
+        return (starts + drawn).reshape(space.shape or ()).astype(space.dtype)
 
     return choose
 

@@ -96,7 +96,7 @@ class Answers:
 
     def _build(self, description: Any) -> Space[Any]:
         """A space's bounds take several times a value's memory, so its size is judged first."""
-        if (size := spaces._weigh(description, 0)) > 2 * self._limit + _ALLOWANCE:
+        if (size := spaces.weigh(description, 0)) > 2 * self._limit + _ALLOWANCE:
             raise _too_large(size, self._limit)
         return spaces.build(description)
 

@@ -1,7 +1,5 @@
 """One Java environment as a Gymnasium environment."""
 
-import gc
-import weakref
 from typing import Any, NoReturn
 
 import gymnasium as gym
@@ -11,6 +9,7 @@ from iv4xrl.errors import BridgeError
 from iv4xrl.proxies import seeds
 from iv4xrl.proxies.rendering import Rendering
 from iv4xrl.proxies.snapshot import Snapshot, Snapshots
+from iv4xrl.proxies.time_limits import TimeLimits
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.session import Session
 from iv4xrl.wire import messages, plain
@@ -24,6 +23,9 @@ class Env(gym.Env[Any, Any]):
 
     def __init__(self, recipe: Recipe, render_mode: str | None = None) -> None:
         self._session = session = Session(recipe, single_writer, single_reader)
+        self._keeps_masks = False
+        self._mask: np.ndarray | None = None
+        """The latest info's, which saves a caller of `action_masks` a crossing."""
         try:
             self.render_mode = render_mode
         except ValueError:
@@ -31,7 +33,7 @@ class Env(gym.Env[Any, Any]):
             raise
         self._snapshots = Snapshots(session)
         self.wrapped_in_time_limit = False
-        self._limits: weakref.WeakSet[Any] | None = None
+        self._time_limits = TimeLimits()
         self.observation_space = session.description.observation_space
         self.action_space = session.description.action_space
         self.metadata = self._rendering.metadata
@@ -43,7 +45,7 @@ class Env(gym.Env[Any, Any]):
     @render_mode.setter
     def render_mode(self, mode: str | None) -> None:
         self._rendering = Rendering(self._session.description, mode)
-        self._human = self._rendering.human
+        self._watched = self._rendering.human or self._keeps_masks
 
     @property
     def name(self) -> str:
@@ -85,7 +87,7 @@ class Env(gym.Env[Any, Any]):
         if not session.ready:
             session.refuse()
         reply = session.exchange(STEP, session.writer(action))
-        return self._read(reply) if self._human else session.reader(reply)
+        return self._read(reply) if self._watched else session.reader(reply)
 
     async def reset_async(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -118,7 +120,10 @@ class Env(gym.Env[Any, Any]):
 
     def _read(self, reply: Any) -> Transition:
         transition = self._session.reader(reply)
-        if self._human:
+        if self._keeps_masks:
+            mask = transition[4].get("action_mask")
+            self._mask = mask.copy() if type(mask) is np.ndarray else None
+        if self._rendering.human:
             self.render()
         return transition
 
@@ -127,7 +132,7 @@ class Env(gym.Env[Any, Any]):
             gym.logger.warn("render() does nothing without a render_mode")
             return None
         (frame,) = self._session.ask(messages.RENDER, {"mode": self._rendering.java_mode})
-        if not self._human:
+        if not self._rendering.human:
             return frame
         self._rendering.show(frame)
         return None
@@ -139,13 +144,17 @@ class Env(gym.Env[Any, Any]):
 
     def action_masks(self) -> np.ndarray:
         """Which actions are allowed now, as booleans."""
+        if self._mask is not None and self._session.ready:
+            return self._mask.astype(bool)
         masks: np.ndarray | None = self._session.ask(messages.MASKS)
         if masks is None:
             raise BridgeError(f"{self.name} has no masks; override actionMask() in Java")
+        self._keeps_masks = self._watched = True
         return masks[0, ...]
 
     def call(self, name: str, *arguments: Any) -> Any:
         """Calls a Java method that is marked `@Exposed`."""
+        self._mask = None
         return self._session.ask(messages.CALL, {"name": name, "arguments": arguments})[0]
 
     def snapshot(self) -> Snapshot:
@@ -154,17 +163,10 @@ class Env(gym.Env[Any, Any]):
 
     def restore(self, snapshot: Snapshot) -> None:
         """Goes back to a saved state, also from an episode that has ended."""
+        self._mask = None
         self._snapshots.restore(snapshot)
-        for wrapper in self._time_limits():
-            wrapper._elapsed_steps = self.state()["step_count"]
-
-    def _time_limits(self) -> list[Any]:
-        """The wrapper that `gym.make` adds for `max_episode_steps` counts steps too."""
         if self.wrapped_in_time_limit:
-            self.wrapped_in_time_limit = False
-            found = (each for each in gc.get_objects() if type(each) is gym.wrappers.TimeLimit)
-            self._limits = weakref.WeakSet(each for each in found if each.unwrapped is self)
-        return list(self._limits) if self._limits else []
+            self._time_limits.set_elapsed(self, self.state()["step_count"])
 
     def close(self) -> None:
         self._rendering.close()

@@ -86,8 +86,34 @@ def for_each(action: Callable[[Shard], T], shards: Iterable[Shard]) -> list[T]:
     return results
 
 
+def write_all(shards: Sequence[Shard], actions: Any, ids: np.ndarray | None = None) -> Tails:
+    """Writes each server's part of the actions of the instances `ids`, by default all."""
+    tails = {}
+    for shard in shards:
+        if not shard.ready:
+            shard.refuse()
+        if ids is None:
+            tails[shard] = shard.writer.write(actions, shards[-1].span.stop, shard.span)
+        elif len(shards) == 1:
+            tails[shard] = shard.writer.write(actions, len(ids), None, ids)
+        else:
+            tails[shard] = shard.writer.write(actions, len(ids), *shard.select(ids))
+    return tails
+
+
+def write_checked(shards: Sequence[Shard], actions: Any, ids: np.ndarray | None = None) -> Tails:
+    """A bad action for one server must not let the others step."""
+    tails = write_all(shards, actions, ids)
+    if len(tails) > 1:
+        exchange_all(messages.CHECK, tails)
+    return tails
+
+
 def exchange_all(kind: int, tails: Tails) -> list[Any]:
     """Posts to all before waiting for any, so that the servers work at the same time."""
+    if len(tails) == 1:
+        [(only, tail)] = tails.items()
+        return [only.exchange(kind, tail)]
     return for_each(lambda shard: shard.wait(), _post_all(kind, tails))
 
 

@@ -36,12 +36,12 @@ class Snapshots:
 
     def take(self) -> Snapshot:
         dropped = self._current()
-        return Snapshot(self._ask(messages.SNAPSHOT, None), dropped)
+        return Snapshot(self._session.ask(messages.SNAPSHOT, self._take_dropped()), dropped)
 
     def restore(self, snapshot: Snapshot) -> None:
         if not isinstance(snapshot, Snapshot) or snapshot._dropped is not self._current():
             raise BridgeError("this is not a snapshot of this environment, or its JVM has ended")
-        self._ask(messages.RESTORE, snapshot._number)
+        self._session.ask(messages.RESTORE, [*self._take_dropped(), snapshot._number])
 
     def _current(self) -> list[int]:
         """The list that the live instance's snapshots share, and are known by."""
@@ -49,6 +49,8 @@ class Snapshots:
             self._generation, self._dropped = self._session.generation, []
         return self._dropped
 
-    def _ask(self, kind: int, number: int | None) -> Any:
-        dropped = [self._dropped.pop() for _ in range(len(self._dropped))]
-        return self._session.ask(kind, {"id": number, "dropped": dropped})
+    def _take_dropped(self) -> list[int]:
+        """A garbage collection may add to the list at any moment."""
+        taken = self._dropped.copy()
+        del self._dropped[: len(taken)]
+        return taken

@@ -1,5 +1,6 @@
 """A vector step in two halves: `send` starts some instances, and `recv` takes the first to end."""
 
+import operator
 import time
 from collections.abc import Sequence
 from typing import Any
@@ -7,31 +8,42 @@ from typing import Any
 import numpy as np
 
 from iv4xrl.errors import BridgeTimeoutError, JavaError
-from iv4xrl.proxies.shards import Shard
+from iv4xrl.proxies.shards import Shard, exchange_all, write_checked
 from iv4xrl.wire import messages
 from iv4xrl.wire.readers import Batch
 
 _POLL_SECONDS = 200e-6
 
 
+def send(shards: Sequence[Shard], actions: Any, ids: np.ndarray) -> None:
+    exchange_all(messages.SEND, write_checked(shards, actions, ids))
+    for shard in shards:
+        shard.in_flight += len(shard.writer.rows)
+
+
 def receive(shards: Sequence[Shard], count: int | None) -> tuple[list[Batch], np.ndarray]:
     """The results of `count` instances, by default all that were sent, and their ids."""
-    sent = sum(shard.in_flight for shard in shards)
-    wanted = sent if count is None else count
+    sent = 0
+    for shard in shards:
+        sent += shard.in_flight
+    wanted = sent if count is None else operator.index(count)
     if not 0 < wanted <= sent:
         raise ValueError(f"cannot receive {wanted} instances when {sent} have been sent")
-    batches, ids = [], []
-    for shard, share in _shares([shard for shard in shards if shard.in_flight], wanted).items():
-        batches.append(shard.read(_ask(shard, messages.RECV, share)))
-        ids.append(shard.reader.rows + shard.span.start)
-        shard.in_flight -= share
-    return batches, np.concatenate(ids)
+    if len(shards) == 1:
+        return [_take(shards[0], wanted)], shards[0].reader.rows
+    shares = _shares([shard for shard in shards if shard.in_flight], wanted)
+    batches = [_take(shard, share) for shard, share in shares.items()]
+    return batches, np.concatenate([shard.reader.rows + shard.span.start for shard in shares])
+
+
+def _take(shard: Shard, count: int) -> Batch:
+    reply = _ask(shard, messages.RECV, count)
+    shard.in_flight -= count
+    return shard.read(reply)
 
 
 def _shares(shards: Sequence[Shard], wanted: int) -> dict[Shard, int]:
     """How many to take from each server. Nothing is taken before all is known to be sound."""
-    if len(shards) == 1:
-        return {shards[0]: wanted}
     sent = sum(shard.in_flight for shard in shards)
     seconds = shards[0].recipe.seconds
     deadline = time.monotonic() + seconds
@@ -51,7 +63,7 @@ def _shares(shards: Sequence[Shard], wanted: int) -> dict[Shard, int]:
 
 def _ask(shard: Shard, kind: int, count: int) -> Any:
     try:
-        return shard.ask(kind, {"count": count})
+        return shard.ask(kind, count)
     except JavaError as error:
         shard.in_flight -= len(error.instances)
         raise

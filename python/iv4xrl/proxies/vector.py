@@ -10,6 +10,7 @@ from gymnasium.vector import AutoresetMode
 
 from iv4xrl.errors import BridgeError
 from iv4xrl.proxies import seeds, shards, split
+from iv4xrl.proxies.choices import Ids, checked_ids, checked_mask
 from iv4xrl.proxies.rendering import Rendering
 from iv4xrl.proxies.restarting import RestartingShard
 from iv4xrl.proxies.shards import Shard, Tails
@@ -106,7 +107,8 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         shard = self._only
         try:
             if shard is None:
-                return self._read(shards.exchange_all(messages.STEP, self._checked(actions, None)))
+                tails = shards.write_checked(self._shards, actions)
+                return self._read(shards.exchange_all(messages.STEP, tails))
             if not shard.ready:
                 shard.refuse()
             tail = shard.writer.write(actions, shard.size)
@@ -128,7 +130,7 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
 
     async def step_async(self, actions: Any) -> Batch:
         """As `step`, with the event loop running meanwhile. If it is cancelled, reset."""
-        tails = self._write(actions, None)
+        tails = shards.write_all(self._shards, actions)
         if len(tails) > 1:
             await shards.exchange_all_async(messages.CHECK, tails)
         try:
@@ -140,7 +142,7 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
     def _reset_tails(self, seed: Seeds, options: dict[str, Any] | None) -> Tails:
         each_seed = seeds.for_batch(seed, self.num_envs)
         options = seeds.checked_options(options)
-        mask = self._checked_mask(options.pop("reset_mask", np.ones(self.num_envs, bool)))
+        mask = checked_mask(options.pop("reset_mask", np.ones(self.num_envs, bool)), self.num_envs)
         if (
             self._unreported
             and self.autoreset_mode is not AutoresetMode.DISABLED
@@ -160,54 +162,17 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
             super().reset(seed=int(seed))
         return tails
 
-    def _checked_mask(self, mask: Any) -> np.ndarray:
-        mask = np.asarray(mask)
-        if mask.dtype != bool or mask.shape != (self.num_envs,) or not mask.any():
-            raise ValueError(
-                f"reset_mask is {mask!r:.80}; it must be {self.num_envs} booleans, not all false"
-            )
-        return mask  # type: ignore[no-any-return]
-
-    def _write(self, actions: Any, ids: np.ndarray | None) -> Tails:
-        tails = {}
-        for shard in self._shards:
-            if not shard.ready:
-                shard.refuse()
-            if ids is None:
-                tails[shard] = shard.writer.write(actions, self.num_envs, shard.span)
-            else:
-                tails[shard] = shard.writer.write(actions, len(ids), *shard.select(ids))
-        return tails
-
-    def _checked(self, actions: Any, ids: np.ndarray | None) -> Tails:
-        """Writes the actions. A bad one for one server must not let the others step."""
-        tails = self._write(actions, ids)
-        if len(tails) > 1:
-            shards.exchange_all(messages.CHECK, tails)
-        return tails
-
     def _read(self, replies: list[Any]) -> Batch:
         batches = [shard.read(reply) for shard, reply in zip(self._shards, replies, strict=True)]
         if self._human:
             self.render()
         return shards.join(self.single_observation_space, batches)
 
-    def send(self, actions: Any, ids: Sequence[int] | np.ndarray | None = None) -> None:
+    def send(self, actions: Any, ids: Ids = None) -> None:
         """Starts a step of the instances `ids`, by default all, and returns at once."""
         if self._on_crash != "raise":
             raise ValueError("send() and recv() need on_crash='raise'")
-        chosen = np.arange(self.num_envs) if ids is None else self._checked_ids(ids)
-        shards.exchange_all(messages.SEND, self._checked(actions, chosen))
-        for shard in self._shards:
-            shard.in_flight += len(shard.select(chosen)[0])
-
-    def _checked_ids(self, ids: Sequence[int] | np.ndarray) -> np.ndarray:
-        chosen = np.asarray(ids)
-        if chosen.ndim != 1 or (chosen.size and chosen.dtype.kind not in "iu"):
-            raise ValueError(f"ids is {ids!r:.80}; it must be a list of integers")
-        if chosen.size and (chosen.min() < 0 or chosen.max() >= self.num_envs):
-            raise ValueError(f"ids is {ids!r:.80}, but the instances are 0 to {self.num_envs - 1}")
-        return chosen.astype(np.int64)
+        split.send(self._shards, actions, checked_ids(ids, self.num_envs))
 
     def recv(
         self, count: int | None = None
@@ -243,11 +208,9 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
             raise BridgeError(f"{self.name} has no masks; override actionMask() in Java")
         return np.concatenate(masks)
 
-    def call(
-        self, name: str, *arguments: Any, ids: Sequence[int] | np.ndarray | None = None
-    ) -> tuple[Any, ...]:
+    def call(self, name: str, *arguments: Any, ids: Ids = None) -> tuple[Any, ...]:
         """Calls a Java method that is marked `@Exposed` on the instances `ids`, by default all."""
-        chosen = np.arange(self.num_envs) if ids is None else self._checked_ids(ids)
+        chosen = checked_ids(ids, self.num_envs)
         if name in ("action_masks", "render", "state"):
             every = getattr(self, name)()
             return tuple(every[index] for index in chosen)

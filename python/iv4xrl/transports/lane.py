@@ -10,9 +10,11 @@ import threading
 import time
 from typing import Any, Final
 
+from iv4xrl.transports import banks
 from iv4xrl.transports.link import LinkLostError, LinkTimeoutError, outcome, refusal, too_long
 from iv4xrl.wire.layout import align
-from iv4xrl.wire.messages import HEADER, NUMBER_MASK, PROTOCOL_VERSION
+from iv4xrl.wire.messages import HEADER, NUMBER_MASK, PROTOCOL_VERSION, STEP
+from iv4xrl.wire.readers import Lend
 
 TOKEN_BYTES: Final = 16
 STRONGLY_ORDERED = platform.machine().lower() in ("x86_64", "amd64")
@@ -22,7 +24,7 @@ _LINE = 64
 _REQUEST = 192
 _MAPPED_TAIL = 128 * 1024
 # Indices of 32-bit words, and of the 64-bit word that holds a request's code and tail length.
-_SERVER_ASLEEP, _CLIENT_ASLEEP, _REQUEST_NUMBER, _REQUEST_CODE = 16, 32, 48, 25
+_SERVER_ASLEEP, _CLIENT_ASLEEP, _BANK, _REQUEST_NUMBER, _REQUEST_CODE = 16, 32, 33, 48, 25
 
 _SPINS = 150
 _YIELD_SECONDS = 100e-6
@@ -43,6 +45,11 @@ class Lane:
         with contextlib.ExitStack() as cleanup:
             self._file = _open_own(os.path.join(directory, "memory"), token)
             cleanup.callback(os.close, self._file)
+            self._banks: banks.Banks | None = None
+            self.lend: Lend | None = None
+            if banks.count_for(reply_bytes):
+                self._banks = banks.Banks(self._file, align(self._tail, banks.UNIT), reply_bytes)
+                self._tail, self.lend = self._banks.end, self._banks.lend
             self._memory = mmap.mmap(self._file, self._tail + _MAPPED_TAIL)
             self._doorbell = cleanup.enter_context(socket.socket(socket.AF_UNIX))
             self._doorbell.settimeout(None if timeout == float("inf") else timeout)
@@ -64,10 +71,12 @@ class Lane:
         self._credit = _MOST_CREDIT_SECONDS
 
     def post(self, kind: int, tail: bytes | None) -> None:
+        words = self._words
+        if self._banks is not None:
+            words[_BANK] = self._banks.choose(kind == STEP)
         if tail is not None:
             kind |= self._write_tail(tail) << 32
         self._pairs[_REQUEST_CODE] = kind
-        words = self._words
         self._number = words[_REQUEST_NUMBER] = (self._number + 1) & NUMBER_MASK
         # Without a fence this load may be stale. That costs time only: `_block` looks again.
         if words[_SERVER_ASLEEP]:
@@ -186,11 +195,18 @@ class Lane:
         if hang_up:
             with contextlib.suppress(OSError):
                 self._doorbell.shutdown(socket.SHUT_RDWR)
-            # Frees the pages now. The server lets go of them only in a garbage collection.
             with contextlib.suppress(OSError, AttributeError):
-                self._memory.madvise(mmap.MADV_REMOVE)
+                self._free_pages()
         self._doorbell.close()
         os.close(self._file)
+
+    def _free_pages(self) -> None:
+        """The server lets go of them only in a garbage collection."""
+        kept = [] if self._banks is None else self._banks.give_away(all_banks=False)
+        start = 0
+        for span in [*kept, range(len(self._memory), 0)]:
+            self._memory.madvise(mmap.MADV_REMOVE, start, span.start - start)
+            start = span.stop
 
 
 class RingingLane(Lane):

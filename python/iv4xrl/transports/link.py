@@ -3,6 +3,7 @@
 from typing import Any, Protocol
 
 from iv4xrl.wire import messages, plain
+from iv4xrl.wire.readers import Lend
 
 
 class LinkLostError(Exception):
@@ -24,6 +25,8 @@ class Link(Protocol):
     """The header and columns of the next request."""
     reply: memoryview
     """The header and columns of the latest transition."""
+
+    lend: Lend | None
 
     max_tail_bytes: int
     """The server's limit, less the frame."""
@@ -56,7 +59,7 @@ def too_long(tail: bytes, limit: int) -> RejectedError:
 
 def outcome(status: int, tail: bytes | memoryview) -> Any:
     try:
-        value = plain.unpack(tail) if len(tail) else None
+        value = plain.unpack(tail) if tail else None
     except Exception as error:
         raise LinkLostError(f"the server sent a malformed reply: {error!r}") from error
     if status == messages.ERROR:

@@ -2,10 +2,9 @@
 
 import dataclasses
 import enum
-import functools
 import os
 import struct
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 import msgpack
@@ -39,22 +38,33 @@ def _simplify(value: Any) -> Any:
 
 
 def _extension(code: int, data: bytes) -> Any:
+    if code == _ARRAY and data[1] == 1:
+        return np.frombuffer(bytearray(data[6:]), _DTYPES[data[0]])
     if code == _BIG_INTEGER:
         return int.from_bytes(data, "big", signed=True)
     if code != _ARRAY:
         raise ValueError(f"unknown msgpack extension {code}")
     rank = data[1]
-    if rank == 1:
-        return np.frombuffer(data, _DTYPES[data[0]], -1, 6).copy()
     shape = struct.unpack_from(f"<{rank}I", data, 2)
     return np.ndarray(shape, _DTYPES[data[0]], data, 2 + 4 * rank).copy()
 
 
+_idle_packers: list[msgpack.Packer] = []
+"""Making a packer takes five times as long as packing a short request."""
+_KEPT_BYTES = 64 * 1024
+
+
 def pack(value: Any) -> bytes:
-    packed: bytes = msgpack.packb(value, default=_simplify)
+    try:
+        packer = _idle_packers.pop()
+    except IndexError:
+        packer = msgpack.Packer(default=_simplify)
+    packed: bytes = packer.pack(value)
+    # A packer's buffer never shrinks.
+    if len(packed) < _KEPT_BYTES:
+        _idle_packers.append(packer)
     return packed
 
 
-unpack: Callable[[bytes | memoryview], Any] = functools.partial(
-    msgpack.unpackb, ext_hook=_extension, strict_map_key=False
-)
+def unpack(data: bytes | memoryview) -> Any:
+    return msgpack.unpackb(data, ext_hook=_extension, strict_map_key=False)

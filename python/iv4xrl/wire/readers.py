@@ -15,10 +15,14 @@ from iv4xrl.wire.layout import Branch, Column, Layout, Node, Slot
 from iv4xrl.wire.messages import HEADER
 from iv4xrl.wire.packed import packed
 
+_LENT_BYTES = 4096
+"""A smaller array is copied anyway, so that keeping it does not tie up a whole frame."""
 _MALFORMED = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 
 Transition = tuple[Any, float, bool, bool, dict[str, Any]]
 Read = Callable[[], Any]
+Lend = Callable[[Read, Callable[[np.ndarray], Read]], Read]
+"""Given a reader that copies, and a maker of readers for frames that may be kept: picks one."""
 Batch = tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]
 """Observations, rewards, terminated, truncated and info."""
 
@@ -40,24 +44,43 @@ def _compile(node: Node, column: Callable[[Column], Read], slot: Callable[[Slot]
     return lambda: tuple(read_dict().values())
 
 
+def _observations(
+    layout: Layout,
+    frame: memoryview,
+    lend: Lend | None,
+    column: Callable[[Column, np.ndarray, bool], Read],
+    slot: Callable[[Slot], Read],
+) -> Read:
+    def reader(source: memoryview | np.ndarray) -> Read:
+        lent = source is not frame
+        return _compile(layout.root, lambda node: column(node, node.view(source), lent), slot)
+
+    return reader(frame) if lend is None else lend(reader(frame), reader)
+
+
+def _fresh(array: np.ndarray, lent: bool) -> Read:
+    return array.view if lent and array.nbytes >= _LENT_BYTES else array.copy
+
+
 def _malformed(error: Exception) -> BridgeError:
     return BridgeError(f"the server sent a malformed transition: {error!r}")
 
 
-def single_reader(layout: Layout, frame: memoryview) -> Callable[[Any], Transition]:
+def single_reader(
+    layout: Layout, frame: memoryview, lend: Lend | None = None
+) -> Callable[[Any], Transition]:
     """For one environment: from the reply's tail to what `step` returns."""
     values: list[Any] = []
 
-    def column(node: Column) -> Read:
-        view = node.view(frame)
+    def column(node: Column, view: np.ndarray, lent: bool) -> Read:
         if isinstance(node.space, spaces.Discrete):
             return partial(view.__getitem__, 0)
-        return view[0, ...].copy
+        return _fresh(view[0, ...], lent)
 
     def slot(node: Slot) -> Read:
         return lambda: node.form.unpack(values[node.index])
 
-    observation = _compile(layout.root, column, slot)
+    observation = _observations(layout, frame, lend, column, slot)
     signals = struct.Struct("<d??").unpack_from
     start = HEADER.size
 
@@ -81,7 +104,7 @@ def single_reader(layout: Layout, frame: memoryview) -> Callable[[Any], Transiti
 class BatchReader:
     """For a vector environment."""
 
-    def __init__(self, layout: Layout, frame: memoryview) -> None:
+    def __init__(self, layout: Layout, frame: memoryview, lend: Lend | None = None) -> None:
         size = layout.rows
         self._rewards = np.ndarray(size, "<f8", frame, HEADER.size)
         self._terminated = np.ndarray(size, bool, frame, HEADER.size + 8 * size)
@@ -99,9 +122,11 @@ class BatchReader:
 
         def some_rows(node: Column) -> Read:
             view = node.view(frame)
-            return lambda: view[reader.rows]
+            return lambda: view.take(reader.rows, 0)
 
-        self._read_all = _compile(layout.root, lambda node: node.view(frame).copy, slot)
+        self._read_all = _observations(
+            layout, frame, lend, lambda _, view, lent: _fresh(view, lent), slot
+        )
         self._read_rows = _compile(layout.root, some_rows, slot)
 
     def read(self, tail: Any) -> Batch:

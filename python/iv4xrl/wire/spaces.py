@@ -38,18 +38,18 @@ class UnicodeText(spaces.Text):
 
 
 def build(description: list[Any]) -> spaces.Space[Any]:
-    if _weigh(description, 0) > _MOST_BYTES:
+    if weigh(description, 0) > _MOST_BYTES:
         raise ValueError(f"a value of it would be over {_MOST_BYTES >> 20} MiB")
     return _build(description)
 
 
-def _weigh(description: Any, depth: int) -> int:
+def weigh(description: Any, depth: int) -> int:
     """Roughly a space's memory, before any is allocated on the server's word."""
     if depth > _MOST_DEPTH:
         raise ValueError(f"it is nested over {_MOST_DEPTH} deep")
 
     def parts(descriptions: Any) -> int:
-        return _BYTES_A_PART + sum(_weigh(each, depth + 1) for each in descriptions)
+        return _BYTES_A_PART + sum(weigh(each, depth + 1) for each in descriptions)
 
     def array(shape: Any, dtype: Any) -> int:
         size = math.prod(max(abs(int(length)), 1) for length in shape)

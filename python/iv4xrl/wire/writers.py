@@ -2,6 +2,7 @@
 
 import weakref
 from collections.abc import Callable
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -24,18 +25,20 @@ def _compile(node: Node, column: Callable[[Column], Write], slot: Callable[[Slot
 
 
 def _branch(space: spaces.Dict | spaces.Tuple, writers: dict[Any, Write]) -> Write:
-    keyed = isinstance(space, spaces.Dict)
-    usual: Any = dict if keyed else tuple
-    keys, items = writers.keys(), list(writers.items())
+    usual: Any = dict if isinstance(space, spaces.Dict) else tuple
+    keys, items, size = writers.keys(), list(writers.items()), len(writers)
 
     def write(value: Any) -> None:
-        if type(value) is not usual or (value.keys() != keys if keyed else len(value) != len(keys)):
+        if type(value) is not usual or len(value) != size:
             value = dict(zip(keys, parts_of(value, space), strict=True))
-        for key, write_part in items:
-            try:
+        try:
+            for key, write_part in items:
                 write_part(value[key])
-            except InvalidAction as error:
-                raise at_key(key, error) from None
+        except InvalidAction as error:
+            raise at_key(key, error) from None
+        except KeyError:
+            parts_of(value, space)  # Names the wrong keys.
+            raise
 
     return write
 
@@ -95,7 +98,8 @@ class BatchWriter:
         self._values: list[list[Any]] = [[] for _ in range(layout.slots)]
         self._count = layout.rows
         self._source: np.ndarray | slice | None = None
-        self._rows: np.ndarray | None = None
+        self.rows: Any = None
+        """The rows of the latest write, or None for all."""
         self._write_parts = _compile(layout.root, self._column, self._slot)
 
     def write(
@@ -106,11 +110,13 @@ class BatchWriter:
         rows: np.ndarray | None = None,
     ) -> bytes | None:
         """Writes the `source` part of `count` actions to `rows`. None means all, for both."""
-        self._count, self._source, self._rows = count, source, rows
+        self._count, self._source, self.rows = count, source, rows
         self._write_parts(actions)
         if rows is None and not self._values:
             return None
-        by_instance = [value for values in zip(*self._values, strict=True) for value in values]
+        by_instance = (
+            [*chain.from_iterable(zip(*self._values, strict=True))] if self._values else []
+        )
         return _tail(None if rows is None else rows.astype("<i4").tobytes(), by_instance)
 
     def _column(self, node: Column) -> Write:
@@ -120,7 +126,7 @@ class BatchWriter:
 
         def write(value: Any) -> None:
             array = to_array(value, space, (writer._count, *shape))
-            source, rows = writer._source, writer._rows
+            source, rows = writer._source, writer.rows
             view[... if rows is None else rows] = array if source is None else array[source]
 
         return write

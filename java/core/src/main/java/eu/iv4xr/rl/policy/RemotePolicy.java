@@ -66,7 +66,6 @@ public final class RemotePolicy<O, A> implements Policy<O, A> {
   private final Builder server;
   private final PolicyCodec<O, A> codec;
   private final byte[] frame;
-  private final Output tail = new Output();
   private PolicyLink link;
   private String spacesName;
   private long maxRequestBytes;
@@ -95,7 +94,8 @@ public final class RemotePolicy<O, A> implements Policy<O, A> {
       link.close();
     }
     link = PolicyLink.connect(server.address, server.keys, server.timeout);
-    tail.clear().arrayHeader(2).packed(SpaceDescription.of(codec.observations().space()));
+    Output tail =
+        new Output().arrayHeader(2).packed(SpaceDescription.of(codec.observations().space()));
     tail.packed(SpaceDescription.of(codec.actions().space()));
     Reply reply = link.ask(OPEN_POLICY, new byte[Header.BYTES], tail.toBytes());
     try {
@@ -146,7 +146,8 @@ public final class RemotePolicy<O, A> implements Policy<O, A> {
 
   /** Fills the frame, and returns the tail. */
   private byte[] write(O observation, boolean[] mask) {
-    tail.clear().arrayHeader(4).nil().arrayHeader(codec.observations().packedParts());
+    Output tail =
+        Output.scratch().arrayHeader(4).nil().arrayHeader(codec.observations().packedParts());
     codec.write(observation, PolicyLink.littleEndian(frame), tail);
     tail.value(
         mask == null ? Map.of("spaces", spacesName) : Map.of("spaces", spacesName, "mask", mask));

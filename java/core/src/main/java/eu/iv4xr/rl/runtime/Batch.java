@@ -14,6 +14,8 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /**
@@ -28,7 +30,7 @@ final class Batch implements AutoCloseable {
   private final Crew crew;
   private final boolean sharedActionLayout;
 
-  private final Flight flight = new Flight();
+  private final Flight flight;
   private Autoreset autoreset = Autoreset.DISABLED;
 
   Batch(List<Instance<?, ?>> instances, boolean batched, String threadName) {
@@ -44,6 +46,7 @@ final class Batch implements AutoCloseable {
     sharedActionLayout = shared;
     actions = new Object[size];
     outcomes = new Outcomes(size, batched, this.instances[0].observations.packedParts());
+    flight = new Flight(size);
     crew = new Crew(size, threadName);
   }
 
@@ -108,6 +111,7 @@ final class Batch implements AutoCloseable {
     int[] rows = idleRows(chosen);
     if (rows.length < size()) {
       requireObserved(rows);
+      recall(everyRow);
     }
     crew.runUnmeasured(
         rows.length,
@@ -156,10 +160,26 @@ final class Batch implements AutoCloseable {
     }
   }
 
-  /** Steps every row with the actions last read. */
-  byte[] step() {
-    crew.run(size(), this::stepRow);
+  /**
+   * Steps every row with the actions last read.
+   *
+   * @param bank takes the observations in place of the reply's frame; may be null
+   */
+  byte[] step(ByteBuffer bank) {
+    outcomes.divertTo(bank);
+    try {
+      crew.run(size(), this::stepRow);
+    } finally {
+      outcomes.divertTo(null);
+    }
     return report(everyRow, false);
+  }
+
+  /** Makes the reply's frame hold these rows' last observations, also if they went to a bank. */
+  void recall(int[] rows) {
+    for (int row : rows) {
+      instances[row].recall(outcomes);
+    }
   }
 
   private void stepRow(int row) {
@@ -198,6 +218,11 @@ final class Batch implements AutoCloseable {
           outcomes.checkInfo(rows[i], this::abandon);
           flight.land(rows[i]);
         });
+  }
+
+  /** See {@link Crew#catchUp}. */
+  boolean catchUp(Consumer<BooleanSupplier> relief) {
+    return crew.catchUp(relief);
   }
 
   /**

@@ -11,7 +11,10 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.function.IntConsumer;
 
 /**
@@ -25,6 +28,17 @@ final class Crew implements AutoCloseable {
   private static final long TICK_NANOS = 2_000_000;
   private static final int IDLE_TICKS = 50;
 
+  private static final long CLOSE_NANOS = 500_000_000;
+
+  /** One stay of the session's thread in {@link #catchUp}. */
+  private static final class Errand {
+    final Consumer<BooleanSupplier> relief;
+
+    Errand(Consumer<BooleanSupplier> relief) {
+      this.relief = relief;
+    }
+  }
+
   private final int size;
   private final String name;
   private final Pace pace;
@@ -33,6 +47,8 @@ final class Crew implements AutoCloseable {
   private final Set<Thread> busy = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean watching = new AtomicBoolean();
   private final ThreadPoolExecutor pool;
+  private final AtomicReference<Errand> errand = new AtomicReference<>();
+  private Round deferred;
   private volatile boolean active;
   private volatile boolean aborted;
 
@@ -75,13 +91,39 @@ final class Crew implements AutoCloseable {
     }
   }
 
-  /** Starts a step on other threads. */
+  /** Starts a step on other threads, or leaves a slight one to {@link #catchUp}. */
   void start(int count, IntConsumer job) {
-    Round round = new Round(count, job, pace.width(), 1, pace);
-    if (count > 0) {
+    Round round = new Round(count, job, pace.width(), pace.chunk(), pace);
+    if (count > 0 && pace.isSlight(count)) {
+      deferred = round;
+    } else if (count > 0) {
       watch(round);
       recruit(round);
     }
+  }
+
+  /**
+   * Runs the step that {@link #start} left, on the session's thread, once that has replied.
+   *
+   * @param relief called if the step blocks after all. It starts a thread, which takes over the
+   *     session if the given test passes.
+   * @return false if another thread has taken over
+   */
+  boolean catchUp(Consumer<BooleanSupplier> relief) {
+    Round round = deferred;
+    if (round == null) {
+      return true;
+    }
+    deferred = null;
+    Errand own = new Errand(relief);
+    errand.set(own);
+    watch(round);
+    help(round, round.enlist());
+    if (round.isDone()) {
+      rounds.remove(round);
+    }
+    Thread.interrupted();
+    return errand.compareAndSet(own, null);
   }
 
   private void finish(Round round) {
@@ -95,6 +137,9 @@ final class Crew implements AutoCloseable {
 
   /** Each thread calls in two more, so a wide round starts in logarithmic time. */
   private void work(Round round, int seat) {
+    if (seat == 0) {
+      round.startClock();
+    }
     recruit(round);
     recruit(round);
     round.work(seat);
@@ -134,6 +179,7 @@ final class Crew implements AutoCloseable {
   }
 
   private void patrol() {
+    Errand seen = null;
     do {
       for (int idle = 0; idle < IDLE_TICKS && !pool.isShutdown(); idle++) {
         LockSupport.parkNanos(TICK_NANOS);
@@ -142,6 +188,7 @@ final class Crew implements AutoCloseable {
           active = false;
           idle = 0;
         }
+        seen = relieveIfStill(seen);
         for (Round round : rounds) {
           if (round.widenIfStalled()) {
             recruit(round);
@@ -152,6 +199,18 @@ final class Crew implements AutoCloseable {
     } while (!pool.isShutdown() && !rounds.isEmpty() && watching.compareAndSet(false, true));
   }
 
+  private Errand relieveIfStill(Errand seen) {
+    Errand now = errand.get();
+    if (now != null && now == seen) {
+      try {
+        now.relief.accept(() -> errand.compareAndSet(now, null));
+      } catch (OutOfMemoryError noThreadToBeHad) {
+        // The next look tries again.
+      }
+    }
+    return now;
+  }
+
   List<Thread> busyThreads() {
     return List.copyOf(busy);
   }
@@ -159,6 +218,7 @@ final class Crew implements AutoCloseable {
   void abort() {
     aborted = true;
     pool.shutdownNow();
+    busy.forEach(Thread::interrupt);
   }
 
   boolean isAborted() {
@@ -170,7 +230,10 @@ final class Crew implements AutoCloseable {
   public void close() {
     abort();
     try {
-      pool.awaitTermination(500, TimeUnit.MILLISECONDS);
+      long deadline = System.nanoTime() + CLOSE_NANOS;
+      for (Thread thread : busy) {
+        TimeUnit.NANOSECONDS.timedJoin(thread, deadline - System.nanoTime());
+      }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }

@@ -19,15 +19,11 @@ interface EnvironmentSource {
   record Supplied(Supplier<? extends RLEnvironment<?, ?>> supplier) implements EnvironmentSource {
     @Override
     public RLEnvironment<?, ?> create(Map<String, Object> config) {
-      refuseAny(config);
+      if (!config.isEmpty()) {
+        throw new Refusal(
+            "bad config: unknown keys " + config.keySet() + ". This environment has no config");
+      }
       return Harness.make(supplier::get);
-    }
-  }
-
-  static void refuseAny(Map<String, Object> config) {
-    if (!config.isEmpty()) {
-      throw new Refusal(
-          "bad config: unknown keys " + config.keySet() + ". This environment has no config");
     }
   }
 }

@@ -6,11 +6,11 @@ import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.reflect.Binding;
 import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.lang.reflect.Method;
-import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
@@ -30,7 +30,7 @@ final class ExposedMethods {
   private ExposedMethods() {}
 
   static Object call(RLEnvironment<?, ?> environment, String name, List<Object> arguments) {
-    List<String> offered = new ArrayList<>();
+    Set<String> offered = new TreeSet<>();
     String mismatch = "";
     for (RLEnvironment<?, ?> layer :
         Stream.<RLEnvironment<?, ?>>iterate(
@@ -52,14 +52,9 @@ final class ExposedMethods {
         }
       }
     }
-    Collections.sort(offered);
     throw new Refusal(
         "no @Exposed method '%s' takes these %d arguments%s. Exposed: %s"
-            .formatted(
-                name,
-                arguments.size(),
-                mismatch,
-                offered.isEmpty() ? "none" : String.join(", ", offered)));
+            .formatted(name, arguments.size(), mismatch, String.join(", ", offered)));
   }
 
   private static String signature(Method method) {

@@ -6,6 +6,7 @@ import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.Step;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.Map;
 
 /** One environment of a batch, and the row that it reads and writes in each message. */
@@ -16,6 +17,9 @@ final class Instance<O, A> {
   final Layout<A> actions;
 
   private final ClassLoader loader;
+
+  /** The latest observation, if only a bank has it. The client may have changed it there. */
+  private O lent;
 
   Instance(int index, EnvironmentRunner<O, A> runner, Layout<O> observations, Layout<A> actions) {
     this.index = index;
@@ -62,7 +66,7 @@ final class Instance<O, A> {
       Step<O> step = runner.stepUnchecked((A) action);
       outcomes.setSignals(index, step.reward(), step.terminated(), step.truncated());
       if (autoreset == Autoreset.SAME_STEP && step.ended()) {
-        outcomes.setEnding(index, ending(step.observation(), outcomes));
+        outcomes.setEnding(index, ending(step.observation()));
         report(runner.reset(), outcomes);
       } else {
         report(step.observation(), outcomes);
@@ -73,9 +77,13 @@ final class Instance<O, A> {
   }
 
   private void report(O observation, Outcomes outcomes) {
-    Output packed = observations.packedParts() == 0 ? null : outcomes.scratch();
+    Output packed = observations.packedParts() == 0 ? null : Output.scratch();
+    ByteBuffer bank = outcomes.bank();
+    if (bank != null || lent != null) {
+      lent = bank == null ? null : observation;
+    }
     try {
-      observations.write(observation, outcomes.frame(), index, packed);
+      observations.write(observation, bank == null ? outcomes.frame() : bank, index, packed);
     } catch (RuntimeException e) {
       runner.requireInSpace(observation);
       throw e;
@@ -87,9 +95,17 @@ final class Instance<O, A> {
     outcomes.setPhase(index, runner.phase());
   }
 
+  void recall(Outcomes outcomes) {
+    if (lent != null) {
+      enter();
+      observations.write(lent, outcomes.frame(), index, Output.scratch());
+      lent = null;
+    }
+  }
+
   /** Packed at once, because the reset that follows may reuse the arrays. */
-  private byte[] ending(O observation, Outcomes outcomes) {
-    Output out = outcomes.scratch();
+  private byte[] ending(O observation) {
+    Output out = Output.scratch();
     try {
       observations.pack(observation, out);
     } catch (RuntimeException e) {
@@ -100,6 +116,7 @@ final class Instance<O, A> {
   }
 
   void fail(Throwable error, Outcomes outcomes) {
+    lent = null;
     runner.abandonEpisode();
     outcomes.setFailure(index, error);
   }

@@ -22,8 +22,6 @@ import java.util.zip.CRC32C;
 final class Outcomes {
   static final int MOST_BYTES = 1 << 30;
 
-  private static final ThreadLocal<Output> SCRATCH = ThreadLocal.withInitial(Output::new);
-
   private final boolean batched;
   private final int packedParts;
   private final int terminatedOffset;
@@ -37,6 +35,7 @@ final class Outcomes {
   private final Map<String, ?>[] infos;
   private final Throwable[] failures;
   private ByteBuffer frame;
+  private ByteBuffer bank;
 
   /**
    * False until some instance has had info, an ending or a failure; no reply needs a search then.
@@ -71,8 +70,13 @@ final class Outcomes {
     return frame;
   }
 
-  Output scratch() {
-    return SCRATCH.get().clear();
+  void divertTo(ByteBuffer bank) {
+    this.bank = bank;
+  }
+
+  /** Where this step's observations go, or null if to {@link #frame}. */
+  ByteBuffer bank() {
+    return bank;
   }
 
   void setSignals(int row, double reward, boolean terminated, boolean truncated) {
@@ -160,7 +164,7 @@ final class Outcomes {
   void checkInfo(int row, BiConsumer<Integer, Throwable> abandon) {
     try {
       if (infos[row] != null) {
-        writeInfo(infos[row], scratch());
+        writeInfo(infos[row], Output.scratch());
       }
     } catch (IllegalArgumentException fault) {
       abandon.accept(row, fault);
@@ -194,7 +198,7 @@ final class Outcomes {
   }
 
   private byte[] write(int[] rows, boolean named) {
-    Output out = scratch().arrayHeader(4);
+    Output out = Output.scratch().arrayHeader(4);
     if (named) {
       out.ints(rows);
     } else {

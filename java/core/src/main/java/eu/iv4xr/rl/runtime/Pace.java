@@ -44,6 +44,11 @@ final class Pace {
     return widths[current];
   }
 
+  /** Whether so many steps take less time than handing them to another thread. */
+  synchronized boolean isSlight(int count) {
+    return count * peakNanos < HANDOVER_NANOS;
+  }
+
   synchronized int chunk() {
     return (int) Math.max(1, CHUNK_NANOS / peakNanos);
   }

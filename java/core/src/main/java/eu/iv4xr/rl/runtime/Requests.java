@@ -33,8 +33,6 @@ final class Requests {
     }
   }
 
-  record Wanted(int count) {}
-
   record Rows(int[] rows) {}
 
   record Mode(Autoreset mode) {}
@@ -51,11 +49,6 @@ final class Requests {
     }
   }
 
-  /**
-   * @param dropped snapshots that the client has let go of since it last said so
-   */
-  record Saved(Optional<Long> id, long[] dropped) {}
-
   private final Batch batch;
   private final Limits limits;
   private final Snapshots snapshots;
@@ -66,19 +59,23 @@ final class Requests {
     this.snapshots = new Snapshots(batch, limits, this::repeat);
   }
 
-  /** Writes the columns of a reset, a step or a recv to the frame, and returns the tail. */
-  byte[] transition(Request request, ByteBuffer replyFrame) {
+  /**
+   * Writes the columns of a reset, a step or a recv to the frame, and returns the tail.
+   *
+   * @param bank where a step's observations go instead; may be null
+   */
+  byte[] transition(Request request, ByteBuffer replyFrame, ByteBuffer bank) {
     batch.outcomes().writeTo(replyFrame);
     if (request.kind() == Kind.STEP) {
       readActions(request);
       snapshots.record(request);
-      return batch.step();
+      return batch.step(bank);
     } else if (request.kind() == Kind.RESET) {
       Reset reset = readReset(request);
       snapshots.record(request);
       return reset(reset);
     }
-    return batch.receive(limits.arguments(Wanted.class, request).count());
+    return batch.receive(count(request));
   }
 
   byte[] answer(Request request) {
@@ -86,8 +83,7 @@ final class Requests {
       case CHECK -> readActions(request);
       case SEND -> batch.send(readActions(request));
       case READY -> {
-        int ready = batch.ready(limits.arguments(Wanted.class, request).count());
-        return new Output().integer(ready).toBytes();
+        return Output.scratch().integer(batch.ready(count(request))).toBytes();
       }
       case END -> batch.endEpisodes(limits.arguments(Rows.class, request).rows());
       case AUTORESET -> batch.setAutoreset(limits.arguments(Mode.class, request).mode());
@@ -109,17 +105,30 @@ final class Requests {
         return results;
       }
       case SNAPSHOT -> {
-        snapshots.drop(limits.arguments(Saved.class, request).dropped());
-        return new Output().integer(snapshots.take()).toBytes();
+        Input dropped = limits.input(request.tail());
+        drop(dropped, dropped.arrayHeader());
+        long id = snapshots.take();
+        return Output.scratch().integer(id).toBytes();
       }
       case RESTORE -> {
-        Saved saved = limits.arguments(Saved.class, request);
-        snapshots.drop(saved.dropped());
-        saved.id().ifPresent(snapshots::restore);
+        Input ids = limits.input(request.tail());
+        drop(ids, ids.arrayHeader() - 1);
+        snapshots.restore(ids.integer());
       }
       default -> throw new Refusal("unknown request " + request.frame().getInt(Header.CODE));
     }
     return Header.NO_TAIL;
+  }
+
+  private int count(Request request) {
+    long count = limits.input(request.tail()).integer();
+    return (int) Math.max(-1, Math.min(count, Integer.MAX_VALUE));
+  }
+
+  private void drop(Input ids, int count) {
+    for (int i = 0; i < count; i++) {
+      snapshots.drop(ids.integer());
+    }
   }
 
   /** Carries out a recorded request again. */
@@ -128,7 +137,7 @@ final class Requests {
       reset(readReset(request));
     } else if (request.kind() == Kind.STEP) {
       readActions(request);
-      batch.step();
+      batch.step(null);
     } else {
       call(request);
     }
@@ -214,6 +223,7 @@ final class Requests {
   /** An array with an answer from each chosen instance. */
   private byte[] askEach(int[] chosen, Function<EnvironmentRunner<?, ?>, Object> question) {
     Output out = new Output().arrayHeader(chosen == null ? batch.size() : chosen.length);
+    batch.recall(batch.idleRows(chosen));
     visit(chosen, runner -> out.value(question.apply(runner)));
     return out.toBytes();
   }

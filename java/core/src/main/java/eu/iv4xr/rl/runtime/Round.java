@@ -18,7 +18,6 @@ final class Round {
 
   private static final int MOST_STRIPES = Runtime.getRuntime().availableProcessors();
 
-  private final long started = System.nanoTime();
   private final int count;
   private final IntConsumer job;
   private final int chunk;
@@ -30,6 +29,7 @@ final class Round {
   private final Queue<Integer> rescued = new ConcurrentLinkedQueue<>();
   private final AtomicInteger unfinished;
   private final CountDownLatch done;
+  private volatile long started;
   private volatile int width;
   private volatile boolean stalled;
   private long waitingAtLastLook = -1;
@@ -68,6 +68,11 @@ final class Round {
       return -1;
     }
     return seat;
+  }
+
+  /** The wait for a first thread says nothing about the work. */
+  void startClock() {
+    started = System.nanoTime();
   }
 
   /** Gives back a seat. */

@@ -10,21 +10,22 @@ import eu.iv4xr.rl.connector.encoding.Output;
 import eu.iv4xr.rl.connector.encoding.Refusal;
 import eu.iv4xr.rl.connector.lane.Lane;
 import eu.iv4xr.rl.connector.lane.LaneOffer;
+import eu.iv4xr.rl.connector.lane.LaneWish;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 
 /** One client: its thread, its link, and the life of its batch. {@link Requests} does the rest. */
 final class Session {
 
   private static final AtomicLong COUNT = new AtomicLong();
 
-  record LaneWish(byte[] token, boolean ringAlways) {}
-
   record LaneAnswer(boolean attach) {}
 
-  final Thread thread = new Thread(this::run, "iv4xrl-session-" + COUNT.incrementAndGet());
+  /** The thread that serves requests. Another takes its place if it is held up in a sent step. */
+  volatile Thread thread = new Thread(this::run, "iv4xrl-session-" + COUNT.incrementAndGet());
 
   private final ZmqLink socket;
   private final Catalog catalog;
@@ -82,18 +83,35 @@ final class Session {
   }
 
   private void run() {
+    boolean relieved = false;
     try {
-      while (!ended) {
+      while (!ended && !relieved) {
         Link from = link;
         Request request = from.receive();
         if (request == null) {
           break;
         }
         serve(from, request);
+        relieved = request.kind() == Kind.SEND && batch != null && !batch.catchUp(this::relieve);
       }
     } finally {
-      cleanUp();
+      if (!relieved) {
+        cleanUp();
+      }
     }
+  }
+
+  private void relieve(BooleanSupplier takeOver) {
+    Runnable succeed =
+        () -> {
+          if (takeOver.getAsBoolean()) {
+            thread = Thread.currentThread();
+            run();
+          }
+        };
+    Thread successor = new Thread(succeed, thread.getName());
+    successor.setDaemon(thread.isDaemon());
+    successor.start();
   }
 
   private void serve(Link from, Request request) {
@@ -108,7 +126,7 @@ final class Session {
         throw new Refusal("no environment is open");
       } else if (kind == Kind.STEP || kind == Kind.RESET || kind == Kind.RECV) {
         stepped = true;
-        tail = requests.transition(request, from.replyFrame(batch.replyBytes()));
+        tail = requests.transition(request, from.replyFrame(batch.replyBytes()), from.bank());
         status = Status.TRANSITION;
       } else {
         tail = answer(request);
@@ -154,8 +172,7 @@ final class Session {
     if (offer != null || stepped || link != socket) {
       throw new Refusal("a lane is offered once, before the first reset");
     }
-    offer =
-        new LaneOffer(wish.token(), wish.ringAlways(), batch.requestBytes(), batch.replyBytes());
+    offer = new LaneOffer(wish, batch.requestBytes(), batch.replyBytes());
     return new Output().string(offer.directory().toString()).toBytes();
   }
 

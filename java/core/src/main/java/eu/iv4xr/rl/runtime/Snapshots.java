@@ -10,7 +10,6 @@ import eu.iv4xr.rl.environment.generic.Snapshot;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -97,6 +96,7 @@ final class Snapshots {
     }
     Event last = history;
     List<Object> expected = fingerprint();
+    batch.recall(batch.idleRows(null));
     long digest = batch.outcomes().digest();
     return () -> {
       Deque<Event> events = new ArrayDeque<>();
@@ -149,7 +149,7 @@ final class Snapshots {
     }
   }
 
-  void drop(long[] ids) {
-    Arrays.stream(ids).forEach(saved::remove);
+  void drop(long id) {
+    saved.remove(id);
   }
 }

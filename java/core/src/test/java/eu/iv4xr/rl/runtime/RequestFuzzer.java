@@ -4,6 +4,7 @@ import eu.iv4xr.rl.connector.Header;
 import eu.iv4xr.rl.connector.Kind;
 import eu.iv4xr.rl.connector.Request;
 import eu.iv4xr.rl.connector.encoding.Refusal;
+import eu.iv4xr.rl.connector.lane.LaneWish;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -70,11 +71,11 @@ public final class RequestFuzzer {
     try (batch) {
       Requests requests = new Requests(batch, LIMITS);
       ByteBuffer frame = ByteBuffer.allocate(batch.replyBytes()).order(ByteOrder.LITTLE_ENDIAN);
-      requests.transition(new Request(Kind.RESET, frame, Header.NO_TAIL), frame);
+      requests.transition(new Request(Kind.RESET, frame, Header.NO_TAIL), frame, null);
       switch (request.kind()) {
         case OPEN -> LIMITS.arguments(Opening.class, request);
-        case OFFER_LANE -> LIMITS.arguments(Session.LaneWish.class, request);
-        case RESET, STEP, RECV -> requests.transition(request, frame);
+        case OFFER_LANE -> LIMITS.arguments(LaneWish.class, request);
+        case RESET, STEP, RECV -> requests.transition(request, frame, null);
         default -> requests.answer(request);
       }
     } catch (Refusal expected) {

@@ -19,6 +19,8 @@ public final class Output {
     avoidUnsafe();
   }
 
+  private static final ThreadLocal<Output> SCRATCH = ThreadLocal.withInitial(Output::new);
+
   private final MessageBufferPacker packer =
       new MessagePack.PackerConfig().withBufferSize(1024).newBufferPacker();
 
@@ -101,10 +103,11 @@ public final class Output {
     return this;
   }
 
-  /** Drops what was written, as after a failure half-way. */
-  public Output clear() {
-    packer.clear();
-    return this;
+  /** This thread's own output, emptied. It is valid until the thread asks again. */
+  public static Output scratch() {
+    Output out = SCRATCH.get();
+    out.packer.clear();
+    return out;
   }
 
   public byte[] toBytes() {

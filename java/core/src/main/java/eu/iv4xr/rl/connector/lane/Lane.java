@@ -5,6 +5,7 @@ import eu.iv4xr.rl.connector.Kind;
 import eu.iv4xr.rl.connector.Link;
 import eu.iv4xr.rl.connector.Request;
 import eu.iv4xr.rl.connector.Status;
+import eu.iv4xr.rl.connector.encoding.Refusal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -49,6 +50,15 @@ public final class Lane implements Link {
   @Override
   public ByteBuffer replyFrame(int bytes) {
     return file.reply;
+  }
+
+  @Override
+  public ByteBuffer bank() {
+    int bank = file.banks.isEmpty() ? 0 : file.load(LaneFile.BANK);
+    if (bank < 0 || bank > file.banks.size()) {
+      throw new Refusal("the lane has no bank " + bank);
+    }
+    return bank == 0 ? null : file.banks.get(bank - 1);
   }
 
   /**

@@ -7,13 +7,15 @@ import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.util.ArrayList;
+import java.util.List;
 
 /**
  * The mapped file that both sides of a lane share. Each part has cache lines of its own.
  *
  * <pre>
- * 0       64              128             192
- * | token | server asleep | client asleep | request frame | reply frame | tail ...
+ * 0       64              128                   192
+ * | token | server asleep | client asleep, bank | request frame | reply frame | banks | tail ...
  * </pre>
  *
  * Requests and replies take turns in the one tail. A tail too long for the mapping is read and
@@ -23,9 +25,15 @@ final class LaneFile {
   static final int TOKEN_BYTES = 16;
   static final int SERVER_ASLEEP = 64;
   static final int CLIENT_ASLEEP = 128;
+  static final int BANK = 132;
   static final int REQUEST = 192;
 
   private static final int LINE = 64;
+
+  /** A multiple of every page size, since the client maps each bank by itself. */
+  private static final int BANK_UNIT = 64 * 1024;
+
+  private static final long MOST_BANK_BYTES = 3L << 28;
   private static final int MAPPED_TAIL = 128 * 1024;
   private static final int IO_CHUNK = 1 << 20;
   private static final VarHandle WORD =
@@ -33,29 +41,48 @@ final class LaneFile {
 
   final ByteBuffer request;
   final ByteBuffer reply;
+  final List<ByteBuffer> banks = new ArrayList<>();
   final int replyOffset;
 
   private final FileChannel channel;
   private final ByteBuffer memory;
   private final int tailOffset;
 
-  LaneFile(FileChannel channel, byte[] token, int requestBytes, int replyBytes) throws IOException {
+  LaneFile(FileChannel channel, LaneWish wish, int requestBytes, int replyBytes)
+      throws IOException {
     this.channel = channel;
-    replyOffset = nextLine(REQUEST + requestBytes);
-    tailOffset = nextLine(replyOffset + replyBytes);
-    int size = tailOffset + MAPPED_TAIL;
+    int stride = align(replyBytes, BANK_UNIT);
+    if (wish.banks() < 0 || (long) wish.banks() * stride > MOST_BANK_BYTES) {
+      throw new IOException(wish.banks() + " banks are not within " + MOST_BANK_BYTES + " bytes");
+    }
+    replyOffset = align(REQUEST + requestBytes, LINE);
+    int framesEnd = replyOffset + replyBytes;
+    int firstBank = align(framesEnd, wish.banks() == 0 ? LINE : BANK_UNIT);
+    tailOffset = firstBank + wish.banks() * stride;
     // Writing reserves the pages. A full /dev/shm is then an error here, and not a SIGBUS later.
+    // The client reserves a bank when it first needs it.
     byte[] zeros = new byte[MAPPED_TAIL];
-    for (int at = 0; at < size; at += zeros.length) {
+    for (int at = 0; at < framesEnd; at += zeros.length) {
       write(zeros, at);
     }
-    memory = channel.map(FileChannel.MapMode.READ_WRITE, 0, size).put(0, token);
-    request = memory.slice(REQUEST, requestBytes).order(ByteOrder.LITTLE_ENDIAN);
-    reply = memory.slice(replyOffset, replyBytes).order(ByteOrder.LITTLE_ENDIAN);
+    write(zeros, tailOffset);
+    memory =
+        channel
+            .map(FileChannel.MapMode.READ_WRITE, 0, (long) tailOffset + MAPPED_TAIL)
+            .put(0, wish.token());
+    request = frame(REQUEST, requestBytes);
+    reply = frame(replyOffset, replyBytes);
+    for (int offset = firstBank; offset < tailOffset; offset += stride) {
+      banks.add(frame(offset, replyBytes));
+    }
   }
 
-  private static int nextLine(int offset) {
-    return (offset + LINE - 1) / LINE * LINE;
+  private ByteBuffer frame(int offset, int bytes) {
+    return memory.slice(offset, bytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  private static int align(int offset, int unit) {
+    return (offset + unit - 1) / unit * unit;
   }
 
   /** Sequentially consistent, as is {@link #store}: the wake-up protocol relies on that. */

@@ -28,15 +28,14 @@ public final class LaneOffer implements AutoCloseable {
   private LaneFile file;
 
   /**
-   * @param token the client's random bytes, by which it recognises the file
    * @throws IOException if this host cannot make a lane
    */
-  public LaneOffer(byte[] token, boolean ringAlways, int requestBytes, int replyBytes)
-      throws IOException {
+  public LaneOffer(LaneWish wish, int requestBytes, int replyBytes) throws IOException {
+    byte[] token = wish.token();
     if (token.length != LaneFile.TOKEN_BYTES) {
       throw new IOException("a token has " + LaneFile.TOKEN_BYTES + " bytes, not " + token.length);
     }
-    this.ringAlways = ringAlways;
+    ringAlways = wish.ringAlways();
     Path parent = Files.isWritable(MEMORY) ? MEMORY : Path.of(System.getProperty("java.io.tmpdir"));
     if (!parent.getFileSystem().supportedFileAttributeViews().contains("posix")) {
       throw new IOException("the lane needs a POSIX file system");
@@ -50,7 +49,7 @@ public final class LaneOffer implements AutoCloseable {
               Set.of(
                   StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE),
               PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-      file = new LaneFile(channel, token, requestBytes, replyBytes);
+      file = new LaneFile(channel, wish, requestBytes, replyBytes);
       listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
       listener
           .bind(UnixDomainSocketAddress.of(directory.resolve("doorbell")))

@@ -33,6 +33,7 @@ public final class EnvironmentRunner<O, A> implements AutoCloseable {
   private long episodeId;
   private long stepCount;
   private boolean stepChecked;
+  private int maskLength;
 
   public EnvironmentRunner(RLEnvironment<O, A> environment) {
     this(environment, environment.maxEpisodeSteps());
@@ -154,6 +155,9 @@ public final class EnvironmentRunner<O, A> implements AutoCloseable {
     for (int i = 0; i < mask.length; i++) {
       flags[i] = (byte) (mask[i] ? 1 : 0);
     }
+    if (info.isEmpty()) {
+      return Map.of("action_mask", flags);
+    }
     Map<String, Object> withMask = new LinkedHashMap<>(info);
     withMask.put("action_mask", flags);
     return withMask;
@@ -162,10 +166,13 @@ public final class EnvironmentRunner<O, A> implements AutoCloseable {
   /** The environment's mask, checked against its action space; null if it has none. */
   public boolean[] actionMask() {
     boolean[] mask = environment.actionMask();
-    if (mask != null && mask.length != maskLength(environment.actionSpace())) {
+    if (mask != null && maskLength == 0) {
+      maskLength = maskLength(environment.actionSpace());
+    }
+    if (mask != null && mask.length != maskLength) {
       throw new IllegalStateException(
           "actionMask() gave %d flags, but the action space needs %d"
-              .formatted(mask.length, maskLength(environment.actionSpace())));
+              .formatted(mask.length, maskLength));
     }
     return mask;
   }

@@ -12,7 +12,7 @@ import java.util.Set;
  *
  * <p>A served class has a public constructor that takes nothing, or one that takes a config record.
  * The record's no-argument constructor gives the defaults. One thread at a time calls an instance.
- * The server copies an observation before the next call, so arrays may be reused.
+ * An instance may reuse an observation's arrays in its own next reset or step.
  *
  * @param <O> the observation type
  * @param <A> the action type

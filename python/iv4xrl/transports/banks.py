@@ -1,0 +1,130 @@
+"""Frames of a lane in which large observations reach the caller with no copy.
+
+The server writes a bank only when asked to, and it is asked only once no array refers to that bank.
+To the caller such an array is therefore as good as a fresh one.
+"""
+
+import ctypes
+import functools
+import mmap
+import os
+import sys
+import weakref
+from collections.abc import Callable
+from sys import getrefcount
+
+import numpy as np
+
+from iv4xrl.wire.layout import align
+from iv4xrl.wire.readers import Read
+
+UNIT = 64 * 1024
+_COUNT = 3
+"""For this observation, the one before it, and one that a wrapper or a trainer holds."""
+_SIZES = range(16 * 1024, 256 * 1024 * 1024)
+"""A smaller frame is copied as quickly."""
+_MAP_FIXED = 0x10
+
+
+def count_for(frame_bytes: int) -> int:
+    return _COUNT if sys.platform == "linux" and frame_bytes in _SIZES else 0
+
+
+@functools.cache
+def _libc() -> ctypes.CDLL:
+    """Python's `mmap` cannot replace a mapping, and would hold a descriptor for each kept array."""
+    libc = ctypes.CDLL(None, use_errno=True)
+    libc.mmap.restype = ctypes.c_ssize_t
+    libc.mmap.argtypes = [ctypes.c_void_p, ctypes.c_size_t, *[ctypes.c_int] * 3, ctypes.c_long]
+    libc.munmap.argtypes = [ctypes.c_void_p, ctypes.c_size_t]
+    return libc
+
+
+def _map(file: int, span: range, flags: int, address: int | None = None) -> int:
+    access = mmap.PROT_READ | mmap.PROT_WRITE
+    mapped: int = _libc().mmap(address, len(span), access, flags, file, span.start)
+    if mapped == -1:
+        raise OSError(ctypes.get_errno(), "cannot map a bank of the lane")
+    return mapped
+
+
+class _Bank:
+    """Mapped for as long as anything refers to `memory`, as every array over it does."""
+
+    def __init__(self, file: int, number: int, span: range, reader: Callable[[np.ndarray], Read]):
+        os.posix_fallocate(file, span.start, len(span))
+        self.number, self.span = number, span
+        self.address = _map(file, span, mmap.MAP_SHARED)
+        pages = (ctypes.c_uint8 * len(span)).from_address(self.address)
+        weakref.finalize(pages, _libc().munmap, self.address, len(span)).atexit = False
+        self.memory = np.ctypeslib.as_array(pages)
+        self.read = reader(self.memory)
+        self.own_references = getrefcount(self.memory)
+
+
+class Banks:
+    def __init__(self, file: int, start: int, frame_bytes: int) -> None:
+        size = align(frame_bytes, UNIT)
+        self.end = start + _COUNT * size
+        self._file = file
+        self._unused = [range(offset, offset + size) for offset in range(start, self.end, size)]
+        self._banks: list[_Bank] = []
+        self._given_away: list[range] = []
+        self._chosen: _Bank | None = None
+        _OPEN.add(self)
+
+    def lend(self, copying: Read, reader: Callable[[np.ndarray], Read]) -> Read:
+        """Reads the observations from wherever the latest request had them written."""
+        self._reader = reader
+        return lambda: copying() if self._chosen is None else self._chosen.read()
+
+    def choose(self, wanted: bool) -> int:
+        """The number of a bank that nothing refers to, or 0 for the reply's own frame."""
+        self._chosen = None
+        if not wanted:
+            return 0
+        for bank in self._banks:
+            if getrefcount(bank.memory) == bank.own_references:
+                self._chosen = bank
+                return bank.number
+        return self.choose(self._add())
+
+    def _add(self) -> bool:
+        if not self._unused:
+            return False
+        span = self._unused.pop(0)
+        try:
+            # Other lanes need the room more: without it they would fall back to ZeroMQ.
+            room = os.fstatvfs(self._file)
+            if room.f_bavail - len(span) // room.f_frsize > room.f_blocks // 2:
+                self._banks.append(_Bank(self._file, len(self._banks) + 1, span, self._reader))
+                return True
+        except OSError:
+            pass
+        self._unused.clear()
+        return False
+
+    def give_away(self, *, all_banks: bool) -> list[range]:
+        """Ends the lending. Returns the parts of the file that arrays may still be using.
+
+        Those become private memory, so that a forked child and its parent each have their own.
+        """
+        banks, self._banks, self._unused = self._banks, [], []
+        for bank in banks:
+            if all_banks or getrefcount(bank.memory) != bank.own_references:
+                _map(self._file, bank.span, mmap.MAP_PRIVATE | _MAP_FIXED, bank.address)
+                self._given_away.append(bank.span)
+        return self._given_away
+
+
+_OPEN: "weakref.WeakSet[Banks]" = weakref.WeakSet()
+
+
+def _before_fork() -> None:
+    for banks in list(_OPEN):
+        # Another thread's step may be filling a bank that nothing refers to yet.
+        banks.give_away(all_banks=True)
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(before=_before_fork)
