@@ -60,10 +60,16 @@ def jpype_peer(subject: Subject, size: int | None = None) -> Any:
 @contextlib.contextmanager
 def jpype_usual(subject: Subject, size: int | None = None) -> Iterator[Loop]:
     """One call a step or a batch, a result object, and `np.array` of its fields."""
-    peer, actions = jpype_peer(subject, size), loops.random_actions(subject.choices, size)
-    if size is not None:
-        yield loops.repeat(_usual_batch(peer.step, subject, size), actions)
-        return
+    actions = loops.random_actions(subject.choices, size)
+    if size is None:
+        yield loops.episodes(*jpype_calls(subject), actions)
+    else:
+        yield loops.repeat(_usual_batch(jpype_peer(subject, size).step, subject, size), actions)
+
+
+def jpype_calls(subject: Subject) -> tuple[Callable[[int], Any], Callable[[], Any]]:
+    """The usual `step` and `reset` of one environment."""
+    peer = jpype_peer(subject)
 
     def floats(action: int) -> Any:
         r = peer.step(action)
@@ -85,8 +91,7 @@ def jpype_usual(subject: Subject, size: int | None = None) -> Iterator[Loop]:
             return {"agent": np.array(r.agent), "target": np.array(r.target)}, r.distance
         return np.array(r.floats if subject.form == "floats" else r.bytes)
 
-    step = {"floats": floats, "bytes": image, "grid": grid}[subject.form]
-    yield loops.episodes(step, reset, actions)
+    return {"floats": floats, "bytes": image, "grid": grid}[subject.form], reset
 
 
 def _usual_batch(call: Any, subject: Subject, size: int) -> Callable[[np.ndarray], Any]:

@@ -1,18 +1,22 @@
 """One environment, a step."""
 
+import collections
 import contextlib
 import statistics
 import sys
 import time
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
 
 import gymnasium as gym
+import numpy as np
 import psutil
 
+import iv4xrl
 from benchmarks import contenders as c
 from benchmarks import loops
-from benchmarks.measure import OURS, Case, Contender, Gauge, Loop
+from benchmarks.measure import CLASSPATH, OURS, Case, Contender, Gauge, Loop
 
 USUAL, TUNED, PY4J = "JPype, usual", "JPype, hand-tuned", "Py4J, tuned"
 
@@ -57,6 +61,22 @@ def crowded(contender: Contender) -> Iterator[Loop]:
         for each in hogs:
             each.kill()
             each.wait()
+
+
+@contextlib.contextmanager
+def using_pictures(jpype: bool, keep: bool) -> Iterator[Loop]:
+    """The caller copies each picture into a buffer, as a trainer does, or holds the last 100."""
+    subject, buffer = c.pixels(256, 256), np.empty((256, 256, 3), np.uint8)
+    use = collections.deque(maxlen=100).append if keep else partial(np.copyto, buffer)
+    with iv4xrl.launch(subject.java_class, classpath=CLASSPATH, config=subject.config) as env:
+        step, reset = c.jpype_calls(subject) if jpype else (env.step, env.reset)
+
+        def step_and_use(action: int) -> Any:
+            transition = step(action)
+            use(transition[0])
+            return transition
+
+        yield loops.episodes(step_and_use, reset, loops.random_actions(2))
 
 
 @contextlib.contextmanager
@@ -116,6 +136,12 @@ def cases() -> Iterator[Case | Gauge]:
     yield against_usual("GridWorld (Dict, info)", c.GRID_WORLD, 2)
     yield against_usual("84×84×3 image", c.pixels(84, 84), 2)
     yield against_usual("256×256×3 image", c.pixels(256, 256), 1.5)
+    for label, keep in (("copied on by the caller", False), ("the last 100 kept", True)):
+        both = {
+            OURS: partial(using_pictures, False, keep),
+            USUAL: partial(using_pictures, True, keep),
+        }
+        yield Case(f"256×256×3 image, {label}", both)
     three: dict[str, Contender] = {OURS: ours, PY4J: c.py4j_tuned, USUAL: usual}
     yield Case(
         "1 ms of Python between steps",

@@ -1,4 +1,4 @@
-"""Stable-Baselines3 on 64 CartPoles."""
+"""Stable-Baselines3 on 64 instances, of CartPole unless the case names a shape."""
 
 import contextlib
 from collections.abc import Callable, Iterator
@@ -9,12 +9,14 @@ import gymnasium as gym
 import numpy as np
 
 import iv4xrl
-from benchmarks import contenders, loops
+from benchmarks import contenders, loops, shapes
 from benchmarks.groups.single import USUAL
 from benchmarks.measure import OURS, Case, Loop
 
 SIZE, ROLLOUT = 64, 32
 DUMMY = "DummyVecEnv over Python's CartPole"
+OVER_JPYPE = f"DummyVecEnv over {USUAL}"
+SHAPES = ["a Dict of 50 keys", "info of 30 changing keys", "episodes of two steps", "masks in info"]
 
 
 def ours() -> Any:
@@ -61,6 +63,18 @@ def stepping(make: Callable[[], Any]) -> Iterator[Loop]:
 
 
 @contextlib.contextmanager
+def shaped(label: str, jpype: bool) -> Iterator[Loop]:
+    from stable_baselines3.common.vec_env import DummyVecEnv
+
+    from iv4xrl.sb3 import VecEnv
+
+    with shapes.open_ours(shapes.SHAPES[label].name, SIZE) as java:
+        envs = DummyVecEnv([shapes.jpype_maker(label)] * SIZE) if jpype else VecEnv(java)
+        envs.reset()
+        yield loops.repeat(envs.step, shapes.samples(java.action_space))
+
+
+@contextlib.contextmanager
 def learning(make: Callable[[], Any], **settings: Any) -> Iterator[Loop]:
     """Rollouts with their updates, on one PyTorch thread."""
     import torch
@@ -80,10 +94,13 @@ def learning(make: Callable[[], Any], **settings: Any) -> Iterator[Loop]:
 
 def cases() -> Iterator[Case]:
     def each(work: Any, **settings: Any) -> dict[str, Any]:
-        makers = {OURS: ours, DUMMY: dummy, f"DummyVecEnv over {USUAL}": jpype}
+        makers = {OURS: ours, DUMMY: dummy, OVER_JPYPE: jpype}
         return {name: partial(work, make, **settings) for name, make in makers.items()}
 
     yield Case("a step of the VecEnv", each(stepping), {DUMMY: 10})
+    for label in SHAPES:
+        both = {OURS: partial(shaped, label, False), OVER_JPYPE: partial(shaped, label, True)}
+        yield Case(label, both, {OVER_JPYPE: 2})
     whole = f"whole PPO, {ROLLOUT * SIZE} steps"
     yield Case(f"{whole}, default updates", each(learning))
     yield Case(f"{whole}, 4 epochs of 4 minibatches", each(learning, n_epochs=4, batch_size=512))

@@ -153,6 +153,20 @@ public final class Shapes {
     }
   }
 
+  /** Each instance of a vector gets a copy of this class. JPype's instances share the field. */
+  public static final class Legacy extends Still<float[], Integer> {
+    private static int steps;
+
+    public Legacy() {
+      super(FOUR, TWO);
+    }
+
+    @Override
+    public Step<float[]> step(Integer action) {
+      return new Step<>(super.step(action).observation(), ++steps % 2, false);
+    }
+  }
+
   public static final class Masked extends Still<float[], Integer> {
     private final boolean[] mask = new boolean[20];
 
