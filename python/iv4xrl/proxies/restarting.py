@@ -36,15 +36,11 @@ class RestartingShard(Shard):
         self._request: tuple[int, bytes | None] = (0, None)
         self._unsent = False
         self._untold = False
-        self._restarting = False
         self._last: Any = None
         self._ended = np.zeros(recipe.count or 0, bool)
         super().__init__(recipe)
 
     def exchange(self, kind: int, tail: bytes | None) -> Any:
-        if self._restarting or self._recovering.locked() or kind == messages.CLOSE:
-            Shard.post(self, kind, tail)
-            return Shard.wait(self)
         self.post(kind, tail)
         return self.wait()
 
@@ -95,14 +91,11 @@ class RestartingShard(Shard):
         _LOG.warning(
             "restarting instances %d to %d: %s", self.span.start, self.span.stop - 1, error
         )
-        self._restarting = True
         try:
             self._reopen()
-            self.exchange(messages.RESET, None)
+            self._exchange_once(messages.RESET, None)
         except (ServerDiedError, BridgeTimeoutError) as again:
             self._restart(again)
-        finally:
-            self._restarting = False
         self._untold = self._last is not None
 
     def _reopen(self) -> None:

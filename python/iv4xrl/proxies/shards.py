@@ -37,7 +37,7 @@ class Shard(Session[BatchWriter, BatchReader]):
         self.ask(messages.AUTORESET, {"mode": mode})
 
     def _prepare(self) -> None:
-        self.exchange(messages.AUTORESET, plain.pack({"mode": self.mode}))
+        self._exchange_once(messages.AUTORESET, plain.pack({"mode": self.mode}))
 
     def read(self, reply: Any) -> Batch:
         return self.reader.read(reply)

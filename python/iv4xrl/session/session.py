@@ -95,6 +95,9 @@ class Session(Generic[Writer, Reader]):
         self.ready = True
         return reply
 
+    _exchange_once = exchange
+    """For opening and closing, which a subclass that retries must not retry."""
+
     def post(self, kind: int, tail: bytes | None) -> None:
         self.ready = False
         try:
@@ -202,7 +205,7 @@ class Session(Generic[Writer, Reader]):
         try:
             # At Python's exit the finalizer may have been first.
             if self.ready and self._finalizer.alive:
-                self.exchange(messages.CLOSE, None)
+                self._exchange_once(messages.CLOSE, None)
         except JavaError:
             raise
         except BridgeError:

@@ -6,18 +6,11 @@ import eu.iv4xr.rl.connector.Request;
 import eu.iv4xr.rl.connector.encoding.Input;
 import eu.iv4xr.rl.connector.encoding.Output;
 import eu.iv4xr.rl.connector.encoding.Refusal;
-import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
-import eu.iv4xr.rl.environment.generic.RLEnvironment;
-import eu.iv4xr.rl.environment.generic.RenderMode;
-import eu.iv4xr.rl.environment.generic.ResetNeededException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** Carries out the requests that concern an open batch. */
 final class Requests {
@@ -37,25 +30,15 @@ final class Requests {
 
   record Mode(Autoreset mode) {}
 
-  record Render(RenderMode mode, Optional<int[]> rows) {
-    Render() {
-      this(RenderMode.RGB_ARRAY, Optional.empty());
-    }
-  }
-
-  record Call(String name, List<Object> arguments, Optional<int[]> rows) {
-    Call() {
-      this("", List.of(), Optional.empty());
-    }
-  }
-
   private final Batch batch;
   private final Limits limits;
+  private final Questions questions;
   private final Snapshots snapshots;
 
   Requests(Batch batch, Limits limits) {
     this.batch = batch;
     this.limits = limits;
+    this.questions = new Questions(batch, limits);
     this.snapshots = new Snapshots(batch, limits, this::repeat);
   }
 
@@ -88,19 +71,16 @@ final class Requests {
       case END -> batch.endEpisodes(limits.arguments(Rows.class, request).rows());
       case AUTORESET -> batch.setAutoreset(limits.arguments(Mode.class, request).mode());
       case RENDER -> {
-        Render render = limits.arguments(Render.class, request);
-        return askEach(
-            render.rows().orElse(null),
-            runner -> render(started(runner).environment(), render.mode()));
+        return questions.render(request);
       }
       case STATE -> {
-        return askEach(null, EnvironmentRunner::state);
+        return questions.state();
       }
       case MASKS -> {
-        return masks();
+        return questions.masks();
       }
       case CALL -> {
-        byte[] results = call(request);
+        byte[] results = questions.call(request);
         snapshots.record(request);
         return results;
       }
@@ -139,7 +119,7 @@ final class Requests {
       readActions(request);
       batch.step(null);
     } else {
-      call(request);
+      questions.call(request);
     }
   }
 
@@ -186,60 +166,5 @@ final class Requests {
         reset.rows().orElse(null),
         row -> seeds.isEmpty() ? null : seeds.get(row).orElse(null),
         reset.options());
-  }
-
-  private byte[] call(Request request) {
-    Call call = limits.arguments(Call.class, request);
-    return askEach(
-        call.rows().orElse(null),
-        runner -> ExposedMethods.call(runner.environment(), call.name(), call.arguments()));
-  }
-
-  /** All masks as one array, or nil if the environment has none. */
-  private byte[] masks() {
-    List<boolean[]> masks = new ArrayList<>();
-    visit(null, runner -> masks.add(started(runner).actionMask()));
-    return new Output()
-        .value(masks.contains(null) ? null : masks.toArray(new boolean[0][]))
-        .toBytes();
-  }
-
-  private static Object render(RLEnvironment<?, ?> environment, RenderMode mode) {
-    if (!environment.renderModes().contains(mode)) {
-      throw new Refusal("the environment renders " + environment.renderModes() + ", not " + mode);
-    }
-    return mode == RenderMode.ANSI
-        ? environment.renderText()
-        : Pictures.toArray(environment.render());
-  }
-
-  private static EnvironmentRunner<?, ?> started(EnvironmentRunner<?, ?> runner) {
-    if (runner.phase() == EnvironmentRunner.Phase.NEW) {
-      throw new ResetNeededException("there is no episode yet; call reset()");
-    }
-    return runner;
-  }
-
-  /** An array with an answer from each chosen instance. */
-  private byte[] askEach(int[] chosen, Function<EnvironmentRunner<?, ?>, Object> question) {
-    Output out = new Output().arrayHeader(chosen == null ? batch.size() : chosen.length);
-    batch.recall(batch.idleRows(chosen));
-    visit(chosen, runner -> out.value(question.apply(runner)));
-    return out.toBytes();
-  }
-
-  private void visit(int[] chosen, Consumer<EnvironmentRunner<?, ?>> visitor) {
-    for (int row : batch.idleRows(chosen)) {
-      try {
-        batch.instance(row).enter();
-        visitor.accept(batch.instance(row).runner);
-      } catch (Refusal e) {
-        throw e;
-      } catch (ResetNeededException e) {
-        throw InstanceFailure.resetNeeded(row, e.getMessage());
-      } catch (Throwable e) {
-        throw new InstanceFailure(List.of(row), e);
-      }
-    }
   }
 }
