@@ -195,6 +195,20 @@ def test_the_mask_follows_steps_and_restores_whatever_the_caller_does_to_info(co
     assert_same(env.action_masks(), start)
 
 
+def test_a_step_that_fails_leaves_no_earlier_mask_behind(connect, monkeypatch):
+    def interrupt(_):
+        raise KeyboardInterrupt
+
+    env = connect("Chatty")
+    env.reset(seed=0)
+    env.action_masks()
+    env.reset(seed=0)
+    monkeypatch.setattr(env, "_read", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        env.step(2)
+    assert_same(env.action_masks(), np.array([True, False, True]))
+
+
 def test_only_exposed_methods_can_be_called(connect):
     env, envs = connect("Chatty"), connect("Chatty", num_envs=3)
     assert (env.call("setLevel", 2), env.call("setLevel", 3.5)) == (1.0, 2.0)

@@ -93,6 +93,23 @@ def test_a_replayed_snapshot_ignores_what_the_caller_wrote(connect):
     assert_same(env.step(1), future)
 
 
+def test_an_interrupt_while_a_bank_is_added_mixes_up_no_pictures(connect, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    env = connect("Painter")
+    env.reset(seed=1)
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "posix_fallocate", interrupt)
+        with pytest.raises(KeyboardInterrupt):
+            env.step(0)
+    held = []
+    for _ in range(5):
+        env.reset()
+        held.append(env.step(0)[0])
+    assert all((each["picture"] == each["shade"]).all() for each in held)
+
+
 def test_a_picture_outlives_its_environment_and_holds_no_descriptor(launch):
     launch("Painter").close()
     gc.collect()

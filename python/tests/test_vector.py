@@ -227,7 +227,7 @@ class TestSendAndRecv:
         with pytest.raises(ValueError, match="when 0 have been sent"):
             envs.recv()
 
-    @pytest.mark.parametrize("order", [Order.THROW, Order.BAD_INFO])
+    @pytest.mark.parametrize("order", [Order.THROW, Order.BAD_INFO, Order.THROWING_INFO])
     def test_an_exception_loses_no_other_instances_step(self, make, order):
         envs = make("Puppet", num_envs=4)
         envs.reset()

@@ -45,7 +45,7 @@ class Env(gym.Env[Any, Any]):
     @render_mode.setter
     def render_mode(self, mode: str | None) -> None:
         self._rendering = Rendering(self._session.description, mode)
-        self._watched = self._rendering.human or self._keeps_masks
+        self._human = self._rendering.human
 
     @property
     def name(self) -> str:
@@ -79,6 +79,7 @@ class Env(gym.Env[Any, Any]):
         session, tail = self._session, self._reset_tail(seed, options)
         if not session.ready:
             session.recover()
+        self._mask = None
         observation, _, _, _, info = self._read(session.exchange(RESET, tail))
         return observation, info
 
@@ -86,8 +87,9 @@ class Env(gym.Env[Any, Any]):
         session = self._session
         if not session.ready:
             session.refuse()
+        self._mask = None
         reply = session.exchange(STEP, session.writer(action))
-        return self._read(reply) if self._watched else session.reader(reply)
+        return self._read(reply) if self._human or self._keeps_masks else session.reader(reply)
 
     async def reset_async(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -106,6 +108,7 @@ class Env(gym.Env[Any, Any]):
         return await self._exchange_async(STEP, self._session.writer(action))
 
     async def _exchange_async(self, kind: int, tail: bytes | None) -> Transition:
+        self._mask = None
         self._session.post(kind, tail)
         await self._session.arrival()
         return self._read(self._session.wait())
@@ -123,7 +126,7 @@ class Env(gym.Env[Any, Any]):
         if self._keeps_masks:
             mask = transition[4].get("action_mask")
             self._mask = mask.copy() if type(mask) is np.ndarray else None
-        if self._rendering.human:
+        if self._human:
             self.render()
         return transition
 
@@ -132,7 +135,7 @@ class Env(gym.Env[Any, Any]):
             gym.logger.warn("render() does nothing without a render_mode")
             return None
         (frame,) = self._session.ask(messages.RENDER, {"mode": self._rendering.java_mode})
-        if not self._rendering.human:
+        if not self._human:
             return frame
         self._rendering.show(frame)
         return None
@@ -143,13 +146,13 @@ class Env(gym.Env[Any, Any]):
         return state
 
     def action_masks(self) -> np.ndarray:
-        """Which actions are allowed now, as booleans."""
+        """Which actions are allowed after the latest reset, step, call or restore, as booleans."""
         if self._mask is not None and self._session.ready:
             return self._mask.astype(bool)
         masks: np.ndarray | None = self._session.ask(messages.MASKS)
         if masks is None:
             raise BridgeError(f"{self.name} has no masks; override actionMask() in Java")
-        self._keeps_masks = self._watched = True
+        self._keeps_masks = True
         return masks[0, ...]
 
     def call(self, name: str, *arguments: Any) -> Any:

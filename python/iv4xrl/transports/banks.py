@@ -4,11 +4,13 @@ The server writes a bank only when asked to, and it is asked only once no array 
 To the caller such an array is therefore as good as a fresh one.
 """
 
+import contextlib
 import ctypes
 import functools
 import mmap
 import os
 import sys
+import threading
 import weakref
 from collections.abc import Callable
 from sys import getrefcount
@@ -63,15 +65,19 @@ class _Bank:
 
 
 class Banks:
+    """They lie in the lane's file from `start`, a multiple of `UNIT`, up to `end`."""
+
     def __init__(self, file: int, start: int, frame_bytes: int) -> None:
         size = align(frame_bytes, UNIT)
         self.end = start + _COUNT * size
         self._file = file
-        self._unused = [range(offset, offset + size) for offset in range(start, self.end, size)]
+        spans = (range(offset, offset + size) for offset in range(start, self.end, size))
+        self._unused = list(enumerate(spans, 1))
         self._banks: list[_Bank] = []
-        self._given_away: list[range] = []
+        self._given_away: set[range] = set()
         self._chosen: _Bank | None = None
-        _OPEN.add(self)
+        with _MAPPING:
+            _OPEN.add(self)
 
     def lend(self, copying: Read, reader: Callable[[np.ndarray], Read]) -> Read:
         """Reads the observations from wherever the latest request had them written."""
@@ -87,44 +93,52 @@ class Banks:
             if getrefcount(bank.memory) == bank.own_references:
                 self._chosen = bank
                 return bank.number
-        return self.choose(self._add())
+        return self.choose(self._add()) if self._unused else 0
 
     def _add(self) -> bool:
-        if not self._unused:
-            return False
-        span = self._unused.pop(0)
-        try:
+        with _MAPPING, contextlib.suppress(OSError, IndexError):
+            number, span = self._unused.pop(0)
             # Other lanes need the room more: without it they would fall back to ZeroMQ.
             room = os.fstatvfs(self._file)
             if room.f_bavail - len(span) // room.f_frsize > room.f_blocks // 2:
-                self._banks.append(_Bank(self._file, len(self._banks) + 1, span, self._reader))
+                self._banks.append(_Bank(self._file, number, span, self._reader))
                 return True
-        except OSError:
-            pass
-        self._unused.clear()
         return False
 
-    def give_away(self, *, all_banks: bool) -> list[range]:
-        """Ends the lending. Returns the parts of the file that arrays may still be using.
-
-        Those become private memory, so that a forked child and its parent each have their own.
-        """
-        banks, self._banks, self._unused = self._banks, [], []
-        for bank in banks:
+    def _give_away(self, *, all_banks: bool) -> None:
+        """Ends the lending. Arrays keep their banks as private memory, which a fork copies."""
+        self._unused = []
+        while self._banks:
+            bank = self._banks[-1]
             if all_banks or getrefcount(bank.memory) != bank.own_references:
+                self._given_away.add(bank.span)
                 _map(self._file, bank.span, mmap.MAP_PRIVATE | _MAP_FIXED, bank.address)
-                self._given_away.append(bank.span)
-        return self._given_away
+            self._banks = self._banks[:-1]
+
+    def close(self, lane: mmap.mmap) -> None:
+        """Frees the pages of the whole lane, but for those that arrays may still be using."""
+        with _MAPPING:
+            _OPEN.discard(self)
+            self._give_away(all_banks=False)
+        start = 0
+        for span in [*sorted(self._given_away, key=lambda span: span.start), range(len(lane), 0)]:
+            lane.madvise(mmap.MADV_REMOVE, start, span.start - start)
+            start = span.stop
 
 
 _OPEN: "weakref.WeakSet[Banks]" = weakref.WeakSet()
+_MAPPING = threading.RLock()
+"""Held while banks are mapped or given away, and across a fork."""
 
 
 def _before_fork() -> None:
+    _MAPPING.acquire()
     for banks in list(_OPEN):
         # Another thread's step may be filling a bank that nothing refers to yet.
-        banks.give_away(all_banks=True)
+        banks._give_away(all_banks=True)
 
 
 if hasattr(os, "register_at_fork"):
-    os.register_at_fork(before=_before_fork)
+    os.register_at_fork(
+        before=_before_fork, after_in_parent=_MAPPING.release, after_in_child=_MAPPING.release
+    )

@@ -195,18 +195,14 @@ class Lane:
         if hang_up:
             with contextlib.suppress(OSError):
                 self._doorbell.shutdown(socket.SHUT_RDWR)
+            # Frees the pages now. The server lets go of them only in a garbage collection.
             with contextlib.suppress(OSError, AttributeError):
-                self._free_pages()
+                if self._banks is None:
+                    self._memory.madvise(mmap.MADV_REMOVE)
+                else:
+                    self._banks.close(self._memory)
         self._doorbell.close()
         os.close(self._file)
-
-    def _free_pages(self) -> None:
-        """The server lets go of them only in a garbage collection."""
-        kept = [] if self._banks is None else self._banks.give_away(all_banks=False)
-        start = 0
-        for span in [*kept, range(len(self._memory), 0)]:
-            self._memory.madvise(mmap.MADV_REMOVE, start, span.start - start)
-            start = span.stop
 
 
 class RingingLane(Lane):

@@ -2,6 +2,7 @@ package eu.iv4xr.rl.runtime;
 
 import eu.iv4xr.rl.connector.Patience;
 import java.util.List;
+import java.util.Optional;
 import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -11,7 +12,6 @@ import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -30,15 +30,6 @@ final class Crew implements AutoCloseable {
 
   private static final long CLOSE_NANOS = 500_000_000;
 
-  /** One stay of the session's thread in {@link #catchUp}. */
-  private static final class Errand {
-    final Consumer<BooleanSupplier> relief;
-
-    Errand(Consumer<BooleanSupplier> relief) {
-      this.relief = relief;
-    }
-  }
-
   private final int size;
   private final String name;
   private final Pace pace;
@@ -47,7 +38,7 @@ final class Crew implements AutoCloseable {
   private final Set<Thread> busy = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean watching = new AtomicBoolean();
   private final ThreadPoolExecutor pool;
-  private final AtomicReference<Errand> errand = new AtomicReference<>();
+  private volatile Errand errand;
   private Round deferred;
   private volatile boolean active;
   private volatile boolean aborted;
@@ -105,8 +96,7 @@ final class Crew implements AutoCloseable {
   /**
    * Runs the step that {@link #start} left, on the session's thread, once that has replied.
    *
-   * @param relief called if the step blocks after all. It starts a thread, which takes over the
-   *     session if the given test passes.
+   * @param relief as for an {@link Errand}, should the step block after all
    * @return false if another thread has taken over
    */
   boolean catchUp(Consumer<BooleanSupplier> relief) {
@@ -116,14 +106,14 @@ final class Crew implements AutoCloseable {
     }
     deferred = null;
     Errand own = new Errand(relief);
-    errand.set(own);
+    errand = own;
     watch(round);
     help(round, round.enlist());
     if (round.isDone()) {
       rounds.remove(round);
     }
     Thread.interrupted();
-    return errand.compareAndSet(own, null);
+    return own.claimSession();
   }
 
   private void finish(Round round) {
@@ -179,7 +169,6 @@ final class Crew implements AutoCloseable {
   }
 
   private void patrol() {
-    Errand seen = null;
     do {
       for (int idle = 0; idle < IDLE_TICKS && !pool.isShutdown(); idle++) {
         LockSupport.parkNanos(TICK_NANOS);
@@ -188,7 +177,7 @@ final class Crew implements AutoCloseable {
           active = false;
           idle = 0;
         }
-        seen = relieveIfStill(seen);
+        Optional.ofNullable(errand).ifPresent(Errand::lookIn);
         for (Round round : rounds) {
           if (round.widenIfStalled()) {
             recruit(round);
@@ -199,18 +188,6 @@ final class Crew implements AutoCloseable {
     } while (!pool.isShutdown() && !rounds.isEmpty() && watching.compareAndSet(false, true));
   }
 
-  private Errand relieveIfStill(Errand seen) {
-    Errand now = errand.get();
-    if (now != null && now == seen) {
-      try {
-        now.relief.accept(() -> errand.compareAndSet(now, null));
-      } catch (OutOfMemoryError noThreadToBeHad) {
-        // The next look tries again.
-      }
-    }
-    return now;
-  }
-
   List<Thread> busyThreads() {
     return List.copyOf(busy);
   }
@@ -219,6 +196,8 @@ final class Crew implements AutoCloseable {
     aborted = true;
     pool.shutdownNow();
     busy.forEach(Thread::interrupt);
+    // The watchdog has stopped, and somebody must clean up even if the errand never ends.
+    Optional.ofNullable(errand).ifPresent(Errand::relieve);
   }
 
   boolean isAborted() {

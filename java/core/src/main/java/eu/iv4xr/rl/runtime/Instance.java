@@ -18,8 +18,11 @@ final class Instance<O, A> {
 
   private final ClassLoader loader;
 
-  /** The latest observation, if only a bank has it. The client may have changed it there. */
-  private O lent;
+  /**
+   * The latest observation, if it may have to be written again: a client can change it in a bank,
+   * and a single environment's snapshot compares it.
+   */
+  private O latest;
 
   Instance(int index, EnvironmentRunner<O, A> runner, Layout<O> observations, Layout<A> actions) {
     this.index = index;
@@ -79,8 +82,10 @@ final class Instance<O, A> {
   private void report(O observation, Outcomes outcomes) {
     Output packed = observations.packedParts() == 0 ? null : Output.scratch();
     ByteBuffer bank = outcomes.bank();
-    if (bank != null || lent != null) {
-      lent = bank == null ? null : observation;
+    if (bank != null || !outcomes.batched()) {
+      latest = observation;
+    } else if (latest != null) {
+      latest = null;
     }
     try {
       observations.write(observation, bank == null ? outcomes.frame() : bank, index, packed);
@@ -96,10 +101,10 @@ final class Instance<O, A> {
   }
 
   void recall(Outcomes outcomes) {
-    if (lent != null) {
+    if (latest != null) {
       enter();
-      observations.write(lent, outcomes.frame(), index, Output.scratch());
-      lent = null;
+      observations.write(latest, outcomes.frame(), index, Output.scratch());
+      latest = outcomes.batched() ? null : latest;
     }
   }
 
@@ -116,7 +121,7 @@ final class Instance<O, A> {
   }
 
   void fail(Throwable error, Outcomes outcomes) {
-    lent = null;
+    latest = null;
     runner.abandonEpisode();
     outcomes.setFailure(index, error);
   }

@@ -128,6 +128,10 @@ final class Outcomes {
     }
   }
 
+  boolean batched() {
+    return batched;
+  }
+
   /** A checksum of the rewards, flags and observations that were last written. */
   long digest() {
     CRC32C digest = new CRC32C();
@@ -166,7 +170,7 @@ final class Outcomes {
       if (infos[row] != null) {
         writeInfo(infos[row], Output.scratch());
       }
-    } catch (IllegalArgumentException fault) {
+    } catch (Throwable fault) {
       abandon.accept(row, fault);
     }
   }

@@ -80,7 +80,10 @@ final class Questions {
   /** An array with an answer from each chosen instance. */
   private byte[] askEach(int[] chosen, Function<EnvironmentRunner<?, ?>, Object> question) {
     Output out = new Output().arrayHeader(chosen == null ? batch.size() : chosen.length);
-    batch.recall(batch.idleRows(chosen));
+    if (batch.batched()) {
+      // The answer may reuse the observation's arrays, which a partial reset reports.
+      batch.recall(batch.idleRows(chosen));
+    }
     visit(chosen, runner -> out.value(question.apply(runner)));
     return out.toBytes();
   }

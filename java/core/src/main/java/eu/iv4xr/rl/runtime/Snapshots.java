@@ -96,8 +96,7 @@ final class Snapshots {
     }
     Event last = history;
     List<Object> expected = fingerprint();
-    batch.recall(batch.idleRows(null));
-    long digest = batch.outcomes().digest();
+    long digest = digest();
     return () -> {
       Deque<Event> events = new ArrayDeque<>();
       for (Event event = last; event != null; event = event.previous) {
@@ -115,10 +114,15 @@ final class Snapshots {
       } catch (InstanceFailure e) {
         throw e.getCause() == null ? diverged() : e;
       }
-      if (batch.outcomes().digest() != digest || !fingerprint().equals(expected)) {
+      if (digest() != digest || !fingerprint().equals(expected)) {
         throw diverged();
       }
     };
+  }
+
+  private long digest() {
+    batch.recall(batch.idleRows(null));
+    return batch.outcomes().digest();
   }
 
   /** What must be equal after a replay, besides the observation. */

@@ -5,6 +5,7 @@ public record Finding(Kind kind, String message) {
   /** What sort of fault it is. A report holds the first of each. */
   public enum Kind {
     OBSERVATION_OUTSIDE_SPACE,
+    OBSERVATION_CHANGED,
     REWARD_NOT_FINITE,
     NO_ACTION_ALLOWED,
     EXCEPTION,

@@ -23,6 +23,7 @@ import java.util.Optional;
  * @param parts each leaf of the observation, the reward, the end flags and the mask, by name
  */
 record Moment(String when, Map<String, String> parts) {
+  private static final String MASK = "the action mask";
   private static final int LONGEST_ARRAY_SHOWN = 16;
 
   static <O> Moment of(String when, RLSpace<O> space, Step<O> step, boolean[] mask) {
@@ -31,8 +32,14 @@ record Moment(String when, Map<String, String> parts) {
     moment.parts.put("the reward", show(step.reward()));
     moment.parts.put("terminated", show(step.terminated()));
     moment.parts.put("truncated", show(step.truncated()));
-    moment.parts.put("the action mask", show(mask));
+    moment.parts.put(MASK, show(mask));
     return moment;
+  }
+
+  Map<String, String> withoutMask() {
+    Map<String, String> own = new LinkedHashMap<>(parts);
+    own.remove(MASK);
+    return own;
   }
 
   /** The first difference between two plays of the same length. */

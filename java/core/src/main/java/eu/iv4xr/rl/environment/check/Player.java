@@ -20,6 +20,7 @@ import java.util.stream.Stream;
 final class Player<O, A> implements AutoCloseable {
   private static final int LONGEST_EPISODE = 5000;
   private static final int PREPARED_ACTIONS = 256;
+  private static final int COMPARED_STEPS = 50;
 
   private final Logbook log;
   private final RLEnvironment<O, A> environment;
@@ -166,18 +167,19 @@ final class Player<O, A> implements AutoCloseable {
   }
 
   private void inspect() {
-    log.call(
+    Optional<String> outside =
+        log.call(
             () -> "checking the observation of " + when(),
-            () -> environment.observationSpace().whyOutside(latest.observation(), false))
-        .ifPresent(
-            fault ->
-                log.add(
-                    Finding.Kind.OBSERVATION_OUTSIDE_SPACE,
-                    "The observation of "
-                        + when()
-                        + " is outside its space: "
-                        + fault
-                        + ". Mend the value, or widen the space."));
+            () -> environment.observationSpace().whyOutside(latest.observation(), false));
+    outside.ifPresent(
+        fault ->
+            log.add(
+                Finding.Kind.OBSERVATION_OUTSIDE_SPACE,
+                "The observation of "
+                    + when()
+                    + " is outside its space: "
+                    + fault
+                    + ". Mend the value, or widen the space."));
     if (!Double.isFinite(latest.reward())) {
       log.add(
           Finding.Kind.REWARD_NOT_FINITE,
@@ -187,8 +189,17 @@ final class Player<O, A> implements AutoCloseable {
               + latest.reward()
               + ", which ruins training. Look for a division by zero or a root or logarithm of a negative number.");
     }
+    boolean compared = outside.isEmpty() && episode == 1 && stepCount < COMPARED_STEPS;
+    Map<String, String> before = compared ? moment().withoutMask() : null;
     mask = log.call(() -> "actionMask() after " + when(), runner::actionMask);
     log.call(() -> "info() after " + when(), runner::info);
+    if (compared && !before.equals(moment().withoutMask())) {
+      log.add(
+          Finding.Kind.OBSERVATION_CHANGED,
+          "The observation of "
+              + when()
+              + " changed after it was returned, by the time that actionMask() and info() had run. Return a copy.");
+    }
   }
 
   private String when() {

@@ -10,6 +10,7 @@ import eu.iv4xr.rl.environment.generic.ResetOptions;
 import eu.iv4xr.rl.environment.generic.Step;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -120,6 +121,20 @@ class EnvironmentCheckTest {
         Finding.Kind.OBSERVATION_OUTSIDE_SPACE,
         "step 17 of episode 1 (seed 0) is outside its space: key 'level': element 0 is 250.0",
         check(rewarding((tank, action) -> tank.view.level()[0] = tank.steps == 17 ? 250 : 0)));
+  }
+
+  @Test
+  void anObservationThatInfoChangesIsFound() {
+    Supplier<Tank> draining =
+        () ->
+            new Tank() {
+              @Override
+              public Map<String, ?> info() {
+                view.level()[0] = 0;
+                return Map.of();
+              }
+            };
+    assertFinds(Finding.Kind.OBSERVATION_CHANGED, "Return a copy", check(draining));
   }
 
   @Test
