@@ -7,8 +7,9 @@ JAVA_SOURCES := pom.xml $(shell find java -name target -prune -o -path '*/src/te
 # .venv is small. .venv-full adds PyTorch, the trainers and the peers: several gigabytes.
 LIGHT := .venv/$(BIN)
 FULL := .venv-full/$(BIN)
+OLDEST := target/oldest/$(BIN)
 
-.PHONY: demo test test-slow lint format bench fuzz clean
+.PHONY: demo test test-slow test-oldest lint format bench fuzz clean
 
 demo: .venv/ready $(JAR)
 	$(LIGHT)/python examples/test_agent.py
@@ -20,6 +21,15 @@ test: .venv/ready
 # Trainers, installs and soak tests. SOAK=1 runs the soak tests at full length.
 test-slow: .venv-full/ready $(JAR)
 	$(FULL)/python -m pytest -m slow --timeout 7200
+
+# The quick Python tests on the lowest versions that pyproject.toml allows. Set PYTHON to the oldest.
+test-oldest: $(JAR)
+	$(PYTHON) -m venv --clear target/oldest
+	$(OLDEST)/python -m pip install --quiet uv
+	$(OLDEST)/uv pip install --quiet --python $(OLDEST)/python --resolution lowest-direct \
+		--editable '.[render,multi]'
+	$(OLDEST)/uv pip install --quiet --python $(OLDEST)/python --group test
+	$(OLDEST)/python -m pytest --numprocesses 2
 
 lint: .venv-full/ready
 	$(FULL)/ruff check
