@@ -24,7 +24,7 @@ public final class EnvironmentCheck {
 
   /** Checks for at most 20 seconds, and takes a call of 30 seconds for a hang. */
   public static Report run(Supplier<? extends RLEnvironment<?, ?>> environments) {
-    return run(() -> Harness.make(environments::get), BUDGET, CALL_TIMEOUT);
+    return run(environments, BUDGET, CALL_TIMEOUT);
   }
 
   /**
@@ -37,7 +37,8 @@ public final class EnvironmentCheck {
   public static Report run(
       Supplier<? extends RLEnvironment<?, ?>> environments, Duration budget, Duration callTimeout) {
     Logbook log = new Logbook(budget);
-    FutureTask<Void> examination = new FutureTask<>(new Examination(environments, log), null);
+    FutureTask<Void> examination =
+        new FutureTask<>(new Examination(() -> Harness.make(environments::get), log), null);
     Thread thread = new Thread(examination, "iv4xrl-check");
     thread.setDaemon(true);
     thread.start();

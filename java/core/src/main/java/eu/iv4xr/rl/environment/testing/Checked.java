@@ -38,10 +38,13 @@ final class Checked<O, A> extends Layer<O, A> {
     this.conditions = conditions;
   }
 
-  /** The environment itself if it has no invariants. */
+  /** The environment itself if it has no invariants that are still unchecked. */
   static <O, A> RLEnvironment<O, A> around(RLEnvironment<O, A> environment) {
     List<Condition> conditions = new ArrayList<>();
     for (RLEnvironment<?, ?> e = environment; e != null; e = e.wrapped().orElse(null)) {
+      if (e instanceof Checked) {
+        break;
+      }
       for (Method method : METHODS.get(e.getClass())) {
         String words = method.getAnnotation(Invariant.class).value();
         conditions.add(new Condition(words.isEmpty() ? method.getName() : words, e, method));

@@ -4,10 +4,13 @@ import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
 import eu.iv4xr.rl.environment.generic.Step;
+import eu.iv4xr.rl.environment.testing.Harness;
+import eu.iv4xr.rl.environment.testing.Invariant;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -257,6 +260,32 @@ class EnvironmentCheckTest {
             Duration.ofSeconds(1));
     never.release();
     assertFinds(Finding.Kind.HANG, "acquireUninterruptibly", report);
+  }
+
+  @Test
+  void aBrokenInvariantIsFoundUnderAnyBudget() {
+    class Strict extends Tank {
+      @Invariant("the level stays low")
+      @SuppressWarnings("UnusedMethod") // Called by reflection.
+      boolean low() {
+        return view.level()[0] < 10;
+      }
+    }
+    assertFinds(Finding.Kind.EXCEPTION, "the level stays low", check(Strict::new));
+  }
+
+  @Test
+  void anEnvironmentWhoseInvariantsAreCheckedAlreadyGetsNoSecondCheck() {
+    AtomicInteger checks = new AtomicInteger();
+    class Counted extends Tank {
+      @Invariant
+      @SuppressWarnings("UnusedMethod") // Called by reflection.
+      boolean counted() {
+        return checks.incrementAndGet() > 0;
+      }
+    }
+    new EnvironmentRunner<>(Harness.make(() -> Harness.make(Counted::new))).reset(0);
+    assertEquals(1, checks.get());
   }
 
   @Test
