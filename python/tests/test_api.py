@@ -21,9 +21,21 @@ def test_config_that_is_given_as_a_keyword_is_pointed_to_config(function):
         getattr(iv4xrl, function)("X", leak_rate=3)
 
 
-def test_a_keyword_of_another_function_is_refused():
-    with pytest.raises(TypeError, match=r"launch\(\) has no keyword 'on_crash'"):
-        iv4xrl.launch("CartPole", on_crash="truncate")
+@pytest.mark.parametrize(
+    ("function", "keyword", "advice"),
+    [
+        ("launch", "on_crash", "a keyword of launch_vec(), connect_vec();"),
+        ("launch", "num_envs", "a keyword of launch_vec(), connect_vec();"),
+        ("connect", "classpath", "a keyword of launch(), launch_vec();"),
+        ("Server", "config", "Server.connect();"),
+        ("launch", "class_path", "a slip for 'classpath'"),
+    ],
+)
+def test_a_misplaced_or_misspelt_keyword_is_not_taken_for_config(function, keyword, advice):
+    with pytest.raises(TypeError, match=rf"{function}\(\) has no keyword '{keyword}'") as refusal:
+        getattr(iv4xrl, function)("X", **{keyword: 1})
+    assert advice in str(refusal.value)
+    assert "config=" not in str(refusal.value)
 
 
 def test_every_public_name_is_there_and_no_other():
@@ -51,6 +63,11 @@ def test_the_help_lists_each_command_in_its_own_words():
     )
     assert ours == clicks
     assert "Train an agent" in ours
+
+
+@pytest.mark.parametrize("name", ["check", "explore", "openenv", "play", "replay", "train"])
+def test_the_help_of_a_command_says_what_env_can_be(name):
+    assert "\n  ENV is a name from `iv4xrl list`" in CliRunner().invoke(main, [name, "-h"]).output
 
 
 def test_a_step_limit_that_java_cannot_count_to_is_a_usage_error():

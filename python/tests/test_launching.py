@@ -113,6 +113,15 @@ def test_a_folder_of_sources_is_compiled_and_searched(tmp_path, monkeypatch):
         resolve(".")
 
 
+def test_a_folder_s_bare_name_is_its_sources_beside_a_class_path_too(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "resources").mkdir()
+    save(tmp_path / "Hall" / "Porch.java", corridor("Porch"))
+    assert resolve("Hall", "resources").environment == "Porch"
+    hall = save(tmp_path / "other" / "Hall.java", corridor("Hall"))
+    assert resolve("Hall", [hall]).environment == "Hall"
+
+
 def test_a_class_path_too_long_for_a_command_line_goes_in_a_file_without_the_options(
     tmp_path, builds
 ):

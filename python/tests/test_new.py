@@ -63,6 +63,12 @@ def test_a_name_without_letters_and_a_folder_in_use_are_refused(tmp_path):
     assert [(file.name, file.read_text()) for file in tmp_path.iterdir()] == [("pom.xml", "mine")]
 
 
+def test_a_text_gym_s_author_is_sent_to_the_keyboard_rather_than_to_random_text(tmp_path):
+    advice = "iv4xrl play . --policy keyboard"
+    assert advice in run("new", tmp_path, "--text").output
+    assert advice in (tmp_path / "README.md").read_text()
+
+
 def test_the_text_gym_holds_a_conversation(tmp_path):
     project = new(tmp_path / "riddles", "--text") / "src/main"
     source = project / "java/com/example/RiddlesEnv.java"

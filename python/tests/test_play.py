@@ -1,6 +1,7 @@
 """`iv4xrl play` by chance and by a person. Saved policies are in test_train.py."""
 
 import re
+import sys
 
 import numpy as np
 import pytest
@@ -141,6 +142,20 @@ def test_named_actions_are_listed_with_their_keys_and_can_be_typed(play):
 def test_a_systems_actions_are_named_after_its_commands(play):
     press("escape")
     assert "\n  2  LEFT  (left)\n" in play("SquareWorld --policy keyboard")
+
+
+def test_chance_in_the_terminal_shows_each_action_and_reward(play):
+    output = play("ByEnum --seed 0 --episodes 10")
+    taken = re.findall(r"^> (\w+)$", output, re.MULTILINE)
+    assert set(taken) == {"FORWARD", "REVERSE"}
+    assert returns(output) == [name == "FORWARD" for name in taken]
+    assert output.count("reward 1\n") == taken.count("FORWARD")
+    assert "\n> [" in play("ByLever --episodes 1") + play("ByVector --episodes 1")
+
+
+def test_without_pygame_the_terminal_is_offered(play, monkeypatch):
+    monkeypatch.setitem(sys.modules, "iv4xrl.playing.window", None)
+    assert "`render` extra, or play in the terminal with --text" in play("GridWorld", status=1)
 
 
 def test_play_that_might_never_end_is_stopped(play):

@@ -31,8 +31,8 @@ def launch(environment: PathLike, **keywords: Unpack[LaunchKeywords]) -> Env:
     """Starts a JVM for one environment, and ends it on `close`.
 
     Args:
-        environment: a class name, a bundled environment's name, a `.java` file, jars, or a Maven
-            project's folder.
+        environment: a class name, a bundled environment's name, a `.java` file or a folder of
+            them, a Maven project's folder, or jars or a folder of classes.
         classpath: jars, folders of classes, `.java` files and Maven projects, with wildcards.
         config: the fields of the environment's config record.
         jvm_options: such as `["-Xmx2g"]`.

@@ -1,5 +1,6 @@
 """The keywords of `launch` and its siblings, in the groups that they share."""
 
+import difflib
 from collections.abc import Iterable, Mapping
 from typing import Any, Literal, TypedDict
 
@@ -53,12 +54,30 @@ class ConnectVecKeywords(ConnectKeywords, VectorKeywords):
     pass
 
 
+_TAKEN_BY = {
+    "launch": {*LaunchKeywords.__annotations__},
+    "launch_vec": {*LaunchVecKeywords.__annotations__, "num_envs"},
+    "connect": {*ConnectKeywords.__annotations__},
+    "connect_vec": {*ConnectVecKeywords.__annotations__, "num_envs"},
+    "Server.connect": {*InstanceKeywords.__annotations__},
+}
+
+
 def require_known(function: str, given: Mapping[str, Any], group: type) -> None:
-    """`gym.make` takes config as keywords, so that is the likely reason for an unknown one."""
+    """`gym.make` takes config as keywords, so that is the likeliest reason for an unknown one."""
     known = group.__annotations__
-    if unknown := {name: value for name, value in given.items() if name not in known}:
+    unknown = {name: value for name, value in given.items() if name not in known}
+    if not unknown:
+        return
+    first = next(iter(unknown))
+    if takers := [f"{other}()" for other, names in _TAKEN_BY.items() if first in names]:
+        advice = f"It is a keyword of {', '.join(takers)}"
+    elif meant := difflib.get_close_matches(first, known, n=1, cutoff=0.85):
+        advice = f"It may be a slip for {meant[0]!r}"
+    else:
         call = "" if "config" in known else "connect() as "
-        raise TypeError(
-            f"{function}() has no keyword {next(iter(unknown))!r}. The environment's own settings "
-            f"go in {call}config={unknown!r:.200}; the keywords here are {', '.join(sorted(known))}"
-        )
+        advice = f"The environment's own settings go in {call}config={unknown!r:.200}"
+    raise TypeError(
+        f"{function}() has no keyword {first!r}. {advice}; "
+        f"the keywords here are {', '.join(sorted(known))}"
+    )

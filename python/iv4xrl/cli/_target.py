@@ -1,6 +1,7 @@
-"""The ENV argument that subcommands share: an id, a class, a source, a project or an address."""
+"""The ENV argument that subcommands share, and its options."""
 
 import functools
+import inspect
 import json
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -9,6 +10,11 @@ from typing import Any
 import click
 
 import iv4xrl
+
+_KINDS = (
+    "ENV is a name from `iv4xrl list`, a .java file or a folder of them, a Maven project, jars, "
+    "a class on --classpath, or a server's tcp://HOST:PORT/NAME."
+)
 
 
 @dataclass(frozen=True)
@@ -102,4 +108,5 @@ def with_target(function: Callable[..., Any]) -> Callable[..., Any]:
         target = Target(env, classpath, jvm_option, settings, max_episode_steps, timeout, key)
         return function(target, **others)
 
+    wrapper.__doc__ = f"{inspect.getdoc(function)}\n\n{_KINDS}"
     return wrapper

@@ -60,7 +60,7 @@ def command(
     """Search ENV for faults, and write a trace and a JUnit test of each, and a report.
 
     Ctrl-C ends the search early. The exit status is 1 after a finding, and else 2 after a fault
-    of the wrapper or the bridge.
+    of the wrapper or the bridge. It starts JVMs of its own, so it cannot search a running server.
     """
     if target.address:
         raise click.UsageError("explore starts and ends JVMs; name the class, not an address")

@@ -41,7 +41,8 @@ def command(name: Path, text: bool) -> None:
     click.echo(f"Wrote {names['MyEnv']} and its test in {folder}. Next:")
     place = f"./{name}" if str(name).startswith("-") else str(name)
     steps = [f"cd {shlex.quote(place)}", "mvn test", "iv4xrl check ."]
-    click.echo("\n  ".join(["", *steps, "iv4xrl play ." if text else "iv4xrl train ."]))
+    steps.append("iv4xrl play . --policy keyboard" if text else "iv4xrl train .")
+    click.echo("\n  ".join(["", *steps]))
 
 
 def _names(name: str) -> dict[str, str]:

@@ -10,7 +10,7 @@ from iv4xrl.cli._extras import needing
 from iv4xrl.cli._target import Target, with_target
 from iv4xrl.cli.train import model_file
 from iv4xrl.playing import episode, players
-from iv4xrl.playing.controls import Controls, Typist
+from iv4xrl.playing.controls import Controls, Typist, aloud
 from iv4xrl.proxies.env import Env
 
 if TYPE_CHECKING:
@@ -49,10 +49,7 @@ def command(
     fps: int | None,
     sample: bool,
 ) -> None:
-    """Show ENV played by chance, from the keyboard or by a trained agent.
-
-    ENV is an id, a class, a source file, a project or an address.
-    """
+    """Show ENV played by chance, from the keyboard or by a trained agent."""
     if video and text:
         raise click.UsageError("give --video or --text, not both")
     person = policy == "keyboard"
@@ -68,10 +65,15 @@ def command(
                 player = players.saved(env, model, seed, sample=sample)
         else:
             player = players.chance(env.action_space, seed)
+        in_terminal = env.render_mode != "rgb_array"
+        if in_terminal and not person:
+            player = aloud(player, env)
         limit = None if person or env.max_episode_steps else _STEPS_WITHOUT_A_LIMIT
         with contextlib.suppress(episode.QuitError):
             for number in range(1, episodes + 1):
-                outcome = episode.play(env, player, screens, seed=seed, limit=limit, person=person)
+                outcome = episode.play(
+                    env, player, screens, seed=seed, limit=limit, person=person, tell=in_terminal
+                )
                 click.echo(f"Episode {number}: {outcome}")
                 seed = None
     if video:
@@ -103,7 +105,7 @@ def _screens(
         return [_print], None
     screens: list[episode.Screen] = []
     window = None
-    with needing("render"):
+    with needing("render", "" if video else "play in the terminal with --text"):
         if video:
             from iv4xrl.playing.video import Video
 

@@ -1,6 +1,8 @@
 """`iv4xrl serve`."""
 
+import glob
 import os
+import re
 import subprocess
 import sys
 
@@ -26,21 +28,33 @@ def command(
 ) -> None:
     """Serve environments until stopped: by default the bundled ones.
 
-    ENV may be NAME=CLASS. These options of the server are passed on: --share, --heartbeat,
-    --max-sessions, --max-instances, --max-snapshots, --max-message-bytes, --max-values and
-    --max-nesting.
+    ENV is as for `iv4xrl check`, but no address. NAME=ENV serves one under another name.
+
+    These options of the server are passed on: --share, --heartbeat, --max-sessions,
+    --max-instances, --max-snapshots, --max-message-bytes, --max-values and --max-nesting.
     """
     paths = [path for entry in classpath for path in expand(entry)]
     passed = [f"--address={address}", *([f"--keys={keys}"] if keys else [])]
     for argument in arguments:
+        if argument.partition("=")[0] in ("--config", "--max-episode-steps"):
+            raise click.UsageError(
+                f"serve takes no {argument}: each client gives its own when it connects"
+            )
         if argument.startswith("-") or (passed[-1].startswith("-") and "=" not in passed[-1]):
             passed.append(argument)
         else:
-            program = resolve(argument, paths)
+            name = _name_in(argument)
+            program = resolve(argument.removeprefix(name), paths)
             paths = list(dict.fromkeys([*paths, *program.classpath]))
-            passed.append(program.environment)
+            passed.append(name + program.environment)
     command = server_command(paths, jvm_option, passed)
     if sys.platform == "win32":
         sys.exit(subprocess.call(command, env=server_environment()))
     # Java takes this process's place, so signals and the exit status are its own.
     os.execve(command[0], command, server_environment())
+
+
+def _name_in(argument: str) -> str:
+    """The `NAME=` that it begins with, if any. A file's own name may hold `=` too."""
+    named = re.match(r"[^=]+=", argument)
+    return named[0] if named and not (os.path.exists(argument) or glob.glob(argument)) else ""

@@ -49,7 +49,7 @@ def command(
 ) -> None:
     """Train an agent on ENV with PPO, and save it with its learning curve.
 
-    ENV is an id, a class, a source file, a project or an address. Ctrl-C stops early and saves.
+    Ctrl-C stops early and saves.
     """
     with needing("train"):
         from iv4xrl.training import ppo

@@ -152,6 +152,6 @@ def _run(
                 if measured is not None and search.alive:
                     with contextlib.suppress(*FAILURES):
                         dumps.setdefault(measured.call("coverageData", ids=[0])[0].tobytes(), now)
-                bar.set_postfix_str(f"{search.steps:,} steps, {findings} findings", refresh=False)
+                bar.set_postfix_str(f"{search.steps:,} steps, {findings} found", refresh=False)
                 bar.update(min(now, seconds) - bar.n)
     return dumps

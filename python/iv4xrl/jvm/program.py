@@ -34,11 +34,16 @@ def resolve(environment: PathLike, classpath: Classpath = ()) -> Program:
     if not name:
         raise BridgeError("the environment's name is empty")
     if re.match(r"tcp://|[\w.-]+:\d+$", name):
-        raise BridgeError(f"{name} is an address: connect to tcp://{name.removeprefix('tcp://')}")
+        address = f"tcp://{name.removeprefix('tcp://')}"
+        raise BridgeError(
+            f"{name} is an address, which cannot be launched. In Python, use "
+            f"iv4xrl.connect({address!r}); a command that can connect takes {address}"
+        )
     ids = {f"iv4xrl/{each.name}-v{each.version}": each.name for each in bundled()}
     name = ids.get(name, name)
     # With no class path, only a bundled environment's name can mean a class.
-    unknown = not paths and name not in (*ids.values(), *bundled_multi())
+    ours = name in (*ids.values(), *bundled_multi())
+    unknown = not paths and not ours
     if unknown and name.isidentifier() and os.path.isfile(f"{name}.java"):
         raise BridgeError(f"no class path was given for {name}; did you mean {name}.java?")
     if name.endswith(".java"):
@@ -49,7 +54,7 @@ def resolve(environment: PathLike, classpath: Classpath = ()) -> Program:
         return Program(_only(namesakes or build.environments, name), (*build.classpath, *paths))
     if project := _project(path):
         build = builds.build_project(project)
-    elif not (_PLACE.search(name) or (unknown and path.is_dir())):
+    elif ours or not (_PLACE.search(name) or _means_folder(name, path, paths)):
         return Program(name, paths)
     elif sources := _sources(path):
         build = builds.compile_sources(sources, paths)
@@ -94,6 +99,14 @@ def _matches(entry: PathLike) -> list[str]:
 def _project(path: Path) -> Path | None:
     folder = path.parent if path.name == "pom.xml" else path
     return folder.resolve() if os.path.isfile(folder / "pom.xml") else None
+
+
+def _means_folder(name: str, path: Path, classpath: Sequence[str]) -> bool:
+    """Beside a class path, a bare name means a folder only if that holds sources."""
+    if not classpath:
+        return path.is_dir()
+    compiled = any(os.path.isfile(os.path.join(entry, f"{name}.class")) for entry in classpath)
+    return bool(_sources(path)) and not compiled
 
 
 def _sources(folder: Path) -> list[Path]:

@@ -1,13 +1,15 @@
-"""What a person can press or type, and the player that takes typed lines."""
+"""What a person can press or type, the player that takes typed lines, and actions in words."""
 
+import functools
 import itertools
 import json
 from typing import Any
 
+import click
 from gymnasium import spaces
 from gymnasium.error import InvalidAction
 
-from iv4xrl.playing.episode import QuitError
+from iv4xrl.playing.episode import Player, QuitError
 from iv4xrl.proxies.env import Env
 
 
@@ -72,3 +74,19 @@ class Typist:
         except json.JSONDecodeError:
             raise InvalidAction(f"{line!r} is not an action. {self.legend}") from None
         return self._controls.allowed(action, mask)
+
+
+def aloud(player: Player, env: Env) -> Player:
+    """Prints each action that `player` takes, where a person's typed line would stand."""
+    # Asked for after the first reset, as an `actionName` may read the environment's state.
+    controls = functools.cache(lambda: Controls(env))
+
+    def choose(observation: Any, mask: Any) -> Any:
+        action = player(observation, mask)
+        if isinstance(env.action_space, spaces.Discrete):
+            click.echo(f"> {controls().names.get(int(action), action)}")
+        elif not (isinstance(action, str) and env.render_mode):  # A transcript has the text.
+            click.echo(f"> {action}")
+        return action
+
+    return choose

@@ -26,8 +26,12 @@ def play(
     seed: int | None,
     limit: int | None,
     person: bool,
+    tell: bool,
 ) -> str:
-    """Returns a line on how it went. A `person` sees each reward, and may retry a bad action."""
+    """Returns a line on how it went.
+
+    A `person` may retry a bad action. Rewards are printed for a person, and with `tell`.
+    """
 
     def show(observation: Any) -> None:
         frame = env.render() if env.render_mode else observation
@@ -48,7 +52,7 @@ def play(
             continue
         total, steps = total + reward, steps + 1
         show(observation)
-        if person and reward:
+        if reward and (person or tell):
             click.echo(f"reward {reward:.6g}")
         if terminated or truncated:
             ending = "terminated" if terminated else "truncated"
