@@ -115,3 +115,12 @@ def test_what_stops_the_check_is_explained(check_class, arguments, message):
     status, output = check_class(*arguments)
     assert status == 1
     assert re.search(message, output)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "named"),
+    [(["{}", "-J-Xmx1g"], "--jvm-option"), (["CartPole", "--key", "client.key"], "--key")],
+)
+def test_an_option_that_cannot_apply_is_refused(server, arguments, named):
+    result = CliRunner().invoke(main, ["check", *(a.format(server.address) for a in arguments)])
+    assert (result.exit_code, named in result.output) == (2, True)

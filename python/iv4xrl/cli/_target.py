@@ -106,6 +106,12 @@ def with_target(function: Callable[..., Any]) -> Callable[..., Any]:
     ) -> Any:
         settings = tuple(map(_setting, config))
         target = Target(env, classpath, jvm_option, settings, max_episode_steps, timeout, key)
+        if target.address and (classpath or jvm_option):
+            raise click.UsageError(
+                f"--classpath and --jvm-option cannot change the server that runs at {env}"
+            )
+        if key and not target.address:
+            raise click.UsageError(f"--key is for a server's address, and {env} is launched here")
         return function(target, **others)
 
     wrapper.__doc__ = f"{inspect.getdoc(function)}\n\n{_KINDS}"

@@ -13,7 +13,11 @@ class Rendering:
         native = description.render_modes
         modes = ["human", *native] if native else []
         if mode is not None and mode not in modes:
-            raise ValueError(f"render_mode is {mode!r}, but {description.name} offers {modes}")
+            method = {"rgb_array": "render", "human": "render", "ansi": "renderText"}.get(str(mode))
+            raise ValueError(
+                f"render_mode is {mode!r}, but {description.name} offers {modes}"
+                + (f"; override {method}() in Java" if method else "")
+            )
         self.metadata = {"render_modes": modes, "render_fps": description.render_fps}
         self.mode = mode
         self.human = mode == "human"

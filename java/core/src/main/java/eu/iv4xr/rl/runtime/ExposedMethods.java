@@ -37,7 +37,9 @@ final class ExposedMethods {
                 environment, Objects::nonNull, e -> e.wrapped().orElse(null))
             .toList()) {
       for (Method method : METHODS.get(layer.getClass())) {
-        offered.add(signature(method));
+        if (method.getDeclaringClass() != RLEnvironment.class) {
+          offered.add(signature(method));
+        }
         if (method.getName().equals(name) && method.getParameterCount() == arguments.size()) {
           Object[] converted = new Object[arguments.size()];
           try {
@@ -54,7 +56,11 @@ final class ExposedMethods {
     }
     throw new Refusal(
         "no @Exposed method '%s' takes these %d arguments%s. Exposed: %s"
-            .formatted(name, arguments.size(), mismatch, String.join(", ", offered)));
+            .formatted(
+                name,
+                arguments.size(),
+                mismatch,
+                offered.isEmpty() ? "none" : String.join(", ", offered)));
   }
 
   private static String signature(Method method) {

@@ -9,6 +9,7 @@ public record Finding(Kind kind, String message) {
     REWARD_NOT_FINITE,
     NO_ACTION_ALLOWED,
     EXCEPTION,
+    BROKEN_INVARIANT,
     SEED_NOT_REPRODUCIBLE,
     STATE_LEAKS_ACROSS_RESETS,
     INSTANCES_INTERFERE,

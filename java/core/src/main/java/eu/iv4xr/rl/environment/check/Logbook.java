@@ -1,5 +1,6 @@
 package eu.iv4xr.rl.environment.check;
 
+import eu.iv4xr.rl.environment.testing.BrokenInvariantError;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -58,6 +59,11 @@ final class Logbook {
     call = new Call(what, System.nanoTime());
     try {
       return code.get();
+    } catch (BrokenInvariantError e) {
+      add(
+          Finding.Kind.BROKEN_INVARIANT,
+          "The invariant \"" + e.getMessage() + "\" does not hold after " + what.get() + ".");
+      throw new Stop();
     } catch (Throwable e) {
       StringBuilder text =
           new StringBuilder(

@@ -271,7 +271,7 @@ class EnvironmentCheckTest {
         return view.level()[0] < 10;
       }
     }
-    assertFinds(Finding.Kind.EXCEPTION, "the level stays low", check(Strict::new));
+    assertFinds(Finding.Kind.BROKEN_INVARIANT, "the level stays low", check(Strict::new));
   }
 
   @Test
