@@ -12,13 +12,12 @@ import os
 import sys
 import threading
 import weakref
-from collections.abc import Callable
-from sys import getrefcount
+from typing import Any
 
 import numpy as np
 
 from iv4xrl.wire.layout import align
-from iv4xrl.wire.readers import Read
+from iv4xrl.wire.readers import BankReader, Read
 
 UNIT = 64 * 1024
 _COUNT = 3
@@ -26,6 +25,8 @@ _COUNT = 3
 _SIZES = range(16 * 1024, 256 * 1024 * 1024)
 """A smaller frame is copied as quickly."""
 _MAP_FIXED = 0x10
+_ALONE = sum(map(sys.getrefcount, [object()]))
+"""The reference count of an object that only a list holds."""
 
 
 def count_for(frame_bytes: int) -> int:
@@ -51,17 +52,28 @@ def _map(file: int, span: range, flags: int, address: int | None = None) -> int:
 
 
 class _Bank:
-    """Mapped for as long as anything refers to `memory`, as every array over it does."""
+    """Mapped for as long as any array lies over it."""
 
-    def __init__(self, file: int, number: int, span: range, reader: Callable[[np.ndarray], Read]):
+    def __init__(self, file: int, number: int, span: range, reader: BankReader) -> None:
         os.posix_fallocate(file, span.start, len(span))
         self.number, self.span = number, span
         self.address = _map(file, span, mmap.MAP_SHARED)
         pages = (ctypes.c_uint8 * len(span)).from_address(self.address)
         weakref.finalize(pages, _libc().munmap, self.address, len(span)).atexit = False
-        self.memory = np.ctypeslib.as_array(pages)
-        self.read = reader(self.memory)
-        self.own_references = getrefcount(self.memory)
+        self._shared: list[np.ndarray] = []
+        self.read = reader(memoryview(pages), functools.partial(_share, pages, self._shared))
+
+    def is_held(self) -> bool:
+        return sum(map(sys.getrefcount, self._shared)) > _ALONE * len(self._shared)
+
+
+def _share(
+    pages: Any, shared: list[np.ndarray], shape: tuple[int, ...], dtype: Any, offset: int
+) -> Read:
+    """Only `shared` and the caller's views refer to the array: in NumPy, views of views do too."""
+    index = len(shared)
+    shared.append(np.ndarray(shape, dtype, pages, offset))
+    return lambda: shared[index].view()
 
 
 class Banks:
@@ -79,7 +91,7 @@ class Banks:
         with _MAPPING:
             _OPEN.add(self)
 
-    def lend(self, copying: Read, reader: Callable[[np.ndarray], Read]) -> Read:
+    def lend(self, copying: Read, reader: BankReader) -> Read:
         """Reads the observations from wherever the latest request had them written."""
         self._reader = reader
         return lambda: copying() if self._chosen is None else self._chosen.read()
@@ -90,7 +102,7 @@ class Banks:
         if not wanted:
             return 0
         for bank in self._banks:
-            if getrefcount(bank.memory) == bank.own_references:
+            if not bank.is_held():
                 self._chosen = bank
                 return bank.number
         return self.choose(self._add()) if self._unused else 0
@@ -110,7 +122,7 @@ class Banks:
         self._unused = []
         while self._banks:
             bank = self._banks[-1]
-            if all_banks or getrefcount(bank.memory) != bank.own_references:
+            if all_banks or bank.is_held():
                 self._given_away.add(bank.span)
                 _map(self._file, bank.span, mmap.MAP_PRIVATE | _MAP_FIXED, bank.address)
             self._banks = self._banks[:-1]

@@ -22,7 +22,7 @@ class Column:
     shape: tuple[int, ...]
     offset: int
 
-    def view(self, frame: memoryview | np.ndarray) -> np.ndarray:
+    def view(self, frame: memoryview) -> np.ndarray:
         return np.ndarray(self.shape, self.space.dtype, frame, self.offset)
 
 

@@ -15,13 +15,16 @@ from iv4xrl.wire.layout import Branch, Column, Layout, Node, Slot
 from iv4xrl.wire.messages import HEADER
 from iv4xrl.wire.packed import packed
 
-_LENT_BYTES = 4096
+_SHARED_BYTES = 4096
 """A smaller array is copied anyway, so that keeping it does not tie up a whole frame."""
 _MALFORMED = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 
 Transition = tuple[Any, float, bool, bool, dict[str, Any]]
 Read = Callable[[], Any]
-Lend = Callable[[Read, Callable[[np.ndarray], Read]], Read]
+Share = Callable[[tuple[int, ...], Any, int], Read]
+"""From a shape, a dtype and an offset in a frame, to a reader of that array which does not copy."""
+BankReader = Callable[[memoryview, Share], Read]
+Lend = Callable[[Read, BankReader], Read]
 """Given a reader that copies, and a maker of readers for frames that may be kept: picks one."""
 Batch = tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]
 """Observations, rewards, terminated, truncated and info."""
@@ -48,18 +51,23 @@ def _observations(
     layout: Layout,
     frame: memoryview,
     lend: Lend | None,
-    column: Callable[[Column, np.ndarray, bool], Read],
+    batched: bool,
     slot: Callable[[Slot], Read],
 ) -> Read:
-    def reader(source: memoryview | np.ndarray) -> Read:
-        lent = source is not frame
-        return _compile(layout.root, lambda node: column(node, node.view(source), lent), slot)
+    def reader(source: memoryview, share: Share | None) -> Read:
+        def column(node: Column) -> Read:
+            view = node.view(source)
+            if share is not None and view.nbytes >= _SHARED_BYTES:
+                return share(node.shape if batched else node.shape[1:], view.dtype, node.offset)
+            if batched:
+                return view.copy
+            if isinstance(node.space, spaces.Discrete):
+                return partial(view.__getitem__, 0)
+            return view[0, ...].copy
 
-    return reader(frame) if lend is None else lend(reader(frame), reader)
+        return _compile(layout.root, column, slot)
 
-
-def _fresh(array: np.ndarray, lent: bool) -> Read:
-    return array.view if lent and array.nbytes >= _LENT_BYTES else array.copy
+    return reader(frame, None) if lend is None else lend(reader(frame, None), reader)
 
 
 def _malformed(error: Exception) -> BridgeError:
@@ -72,15 +80,10 @@ def single_reader(
     """For one environment: from the reply's tail to what `step` returns."""
     values: list[Any] = []
 
-    def column(node: Column, view: np.ndarray, lent: bool) -> Read:
-        if isinstance(node.space, spaces.Discrete):
-            return partial(view.__getitem__, 0)
-        return _fresh(view[0, ...], lent)
-
     def slot(node: Slot) -> Read:
         return lambda: node.form.unpack(values[node.index])
 
-    observation = _observations(layout, frame, lend, column, slot)
+    observation = _observations(layout, frame, lend, False, slot)
     signals = struct.Struct("<d??").unpack_from
     start = HEADER.size
 
@@ -124,9 +127,7 @@ class BatchReader:
             view = node.view(frame)
             return lambda: view.take(reader.rows, 0)
 
-        self._read_all = _observations(
-            layout, frame, lend, lambda _, view, lent: _fresh(view, lent), slot
-        )
+        self._read_all = _observations(layout, frame, lend, True, slot)
         self._read_rows = _compile(layout.root, some_rows, slot)
 
     def read(self, tail: Any) -> Batch:
