@@ -6,7 +6,13 @@ from matplotlib.figure import Figure
 
 DOCS = Path(__file__).parents[1] / "docs"
 PEER = "JPype, usual"
-TABLES = {"One environment": "", "A vector environment": "batch: ", "Other shapes": ""}
+TABLES = {
+    "One environment": "",
+    "A vector environment": "batch: ",
+    "Other shapes": "",
+    "KrazyWorld, a": "KrazyWorld: ",
+    "Several agents": "",
+}
 
 
 def ratios() -> dict[str, float]:

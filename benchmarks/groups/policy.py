@@ -7,6 +7,7 @@ With pictures nearly all of Java's time is the network's own float32 arithmetic.
 import contextlib
 import shutil
 import subprocess
+import sys
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -107,7 +108,9 @@ def served(setup: Setup) -> Iterator[Loop]:
 def cases() -> Iterator[Case]:
     goals = ["-Dmaven.test.skip", "--projects", "java/policy", "--also-make", "package"]
     maven = shutil.which("mvn") or "mvn"
-    subprocess.run([maven, "--batch-mode", "--quiet", *goals], cwd=ROOT, check=True)
+    subprocess.run(
+        [maven, "--batch-mode", "--quiet", *goals], cwd=ROOT, check=True, stdout=sys.stderr
+    )
     setups = {
         "4 floats, Discrete": Setup((4,)),
         "17 floats, Box": Setup((17,), actions=6, continuous=True),

@@ -85,6 +85,28 @@ def test_the_lane_tears_no_read_and_loses_no_wake_up_under_load(launch):
     assert_flat(before, footprint(env))
 
 
+def test_held_pictures_stay_whole_under_load_and_interrupts(launch):
+    rounds, chance, held = 2000 if FULL else 100, random.Random(0), collections.deque(maxlen=2)
+    envs = launch("Painter", num_envs=2, timeout=30)
+    main, steps = threading.main_thread().ident, 0
+    with every_core_loaded():
+        for _ in range(rounds):
+            striker = threading.Timer(
+                chance.random() * 0.05, signal.pthread_kill, (main, signal.SIGINT)
+            )
+            with contextlib.suppress(KeyboardInterrupt):
+                striker.start()
+                envs.reset()
+                while striker.is_alive():
+                    held.append(envs.step([0, 1])[0])
+                    steps += 1
+                    assert all((each["picture"].T == each["shade"]).all() for each in held)
+                time.sleep(10)
+            striker.join()
+    print(f"\n{steps} steps")
+    assert steps > rounds
+
+
 @pytest.mark.parametrize(("route", "size"), [("zmq", 1), ("zmq", 64), ("shm", 64)])
 def test_memory_threads_and_descriptors_stay_flat(launch, route, size):
     steps = 10_000_000 if FULL and size > 1 else 1_000_000 if FULL else 20_000 * min(size, 16)
