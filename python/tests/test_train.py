@@ -22,7 +22,7 @@ def run(compiled, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
 
     def invoke(line, status=0):
-        arguments = [*line.split(), "-c", compiled("trainees")]
+        arguments = line.split() + ([] if "tcp://" in line else ["-c", compiled("trainees")])
         result = CliRunner().invoke(main, arguments, catch_exceptions=False)
         assert result.exit_code == status, result.output
         return result.output
