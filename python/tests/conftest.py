@@ -22,6 +22,12 @@ signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ["PYTHONPATH"] = os.pathsep.join([str(Path(iv4xrl.__file__).parents[1]), str(HERE)])
 
 
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    """Ray runs last: a child that is forked after it can crash in Ray's native library."""
+    items.sort(key=lambda item: "two_nodes" in item.fixturenames)
+
+
 @pytest.fixture(scope="session")
 def compiled(tmp_path_factory):
     """The class path of a package under java/, compiled against the shaded jar."""
