@@ -4,6 +4,7 @@ import os
 import signal
 
 import numpy as np
+import psutil
 import pytest
 from gymnasium.error import ResetNeeded
 
@@ -103,3 +104,15 @@ def test_a_crash_in_a_partial_reset_starts_no_other_episode_in_silence(launch):
     assert counts(envs.reset(options={"reset_mask": np.array([True, False])})[0]) == [0, 1]
     observations, _, _, truncated, _ = envs.step([0, 0])
     assert (counts(observations), truncated.tolist()) == ([0, 1], [True, True])
+
+
+@pytest.mark.slow
+def test_a_jvm_that_stops_before_its_handshake_is_a_timeout(closing):
+    server = closing(iv4xrl.Server("CartPole", timeout=5))
+    jvm = psutil.Process(closing(server.connect()).server_pid)
+    jvm.suspend()
+    try:
+        with pytest.raises(iv4xrl.BridgeTimeoutError, match="does not respond at all"):
+            server.connect()
+    finally:
+        jvm.resume()

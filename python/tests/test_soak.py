@@ -100,7 +100,7 @@ def test_held_pictures_stay_whole_under_load_and_interrupts(launch):
                 while striker.is_alive():
                     held.append(envs.step([0, 1])[0])
                     steps += 1
-                    assert all((each["picture"].T == each["shade"]).all() for each in held)
+                    assert all((each["shade"] == each["picture"].T).all() for each in held)
                 time.sleep(10)
             striker.join()
     print(f"\n{steps} steps")

@@ -44,9 +44,11 @@ class Connection:
             self.jvm = server.running()
         try:
             self._socket = ZmqLink(self.jvm.address, launcher_options(self.jvm), seconds)
-        except BridgeError:
+        except BridgeError as error:
             if self.jvm.has_exited(EXIT_SECONDS):
                 raise self.jvm.died("while starting") from None
+            if isinstance(error, BridgeTimeoutError):
+                raise self.lost(LinkTimeoutError()) from None
             raise
         return self._socket
 

@@ -10,7 +10,7 @@ from typing import Any
 import zmq
 from zmq.utils.monitor import recv_monitor_message
 
-from iv4xrl.errors import BridgeError
+from iv4xrl.errors import BridgeError, BridgeTimeoutError
 from iv4xrl.transports.link import LinkLostError, LinkTimeoutError, RejectedError, outcome, too_long
 from iv4xrl.wire import messages
 from iv4xrl.wire.messages import HEADER
@@ -86,7 +86,8 @@ class ZmqLink:
                 )
             retried = event == zmq.EVENT_CONNECT_RETRIED
             if waited > self.timeout or (retried and waited > _CONNECT_SECONDS):
-                raise BridgeError(f"no server answers at {address}; start one with `iv4xrl serve`")
+                kind = BridgeError if retried else BridgeTimeoutError
+                raise kind(f"no server answers at {address}; start one with `iv4xrl serve`")
 
     def _next_event(self, millis: int) -> int:
         if self._events.closed or not self._events.poll(millis):
