@@ -55,7 +55,7 @@ final class Questions {
   /** All masks as one array, or nil if the environment has none. */
   byte[] masks() {
     List<boolean[]> masks = new ArrayList<>();
-    visit(null, runner -> masks.add(started(runner).actionMask()));
+    visit(batch.idleRows(null), runner -> masks.add(started(runner).actionMask()));
     return new Output()
         .value(masks.contains(null) ? null : masks.toArray(new boolean[0][]))
         .toBytes();
@@ -79,17 +79,18 @@ final class Questions {
 
   /** An array with an answer from each chosen instance. */
   private byte[] askEach(int[] chosen, Function<EnvironmentRunner<?, ?>, Object> question) {
-    Output out = new Output().arrayHeader(chosen == null ? batch.size() : chosen.length);
+    int[] rows = batch.idleRows(chosen);
+    Output out = new Output().arrayHeader(rows.length);
     if (batch.batched()) {
       // The answer may reuse the observation's arrays, which a partial reset reports.
-      batch.recall(batch.idleRows(chosen));
+      batch.recall(rows);
     }
-    visit(chosen, runner -> out.value(question.apply(runner)));
+    visit(rows, runner -> out.value(question.apply(runner)));
     return out.toBytes();
   }
 
-  private void visit(int[] chosen, Consumer<EnvironmentRunner<?, ?>> visitor) {
-    for (int row : batch.idleRows(chosen)) {
+  private void visit(int[] rows, Consumer<EnvironmentRunner<?, ?>> visitor) {
+    for (int row : rows) {
       try {
         batch.instance(row).enter();
         visitor.accept(batch.instance(row).runner);
