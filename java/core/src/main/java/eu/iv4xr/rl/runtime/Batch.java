@@ -4,7 +4,6 @@ import eu.iv4xr.rl.connector.encoding.Input;
 import eu.iv4xr.rl.connector.encoding.Layout;
 import eu.iv4xr.rl.connector.encoding.Refusal;
 import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
-import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.ResetNeededException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
@@ -260,9 +259,9 @@ final class Batch implements AutoCloseable {
   @Override
   public void close() {
     crew.close();
-    List<RLEnvironment<?, ?>> environments = new ArrayList<>();
+    List<EnvironmentSource.Scoped> environments = new ArrayList<>();
     for (Instance<?, ?> instance : instances) {
-      environments.add(instance.runner.environment());
+      environments.add(new EnvironmentSource.Scoped(instance.runner.environment(), instance.scope));
     }
     Optional<InstanceFailure> failure = closeAll(environments);
     if (failure.isPresent()) {
@@ -271,11 +270,10 @@ final class Batch implements AutoCloseable {
   }
 
   /** Closes each, even if some throw, and returns the first failure. */
-  static Optional<InstanceFailure> closeAll(List<RLEnvironment<?, ?>> environments) {
+  static Optional<InstanceFailure> closeAll(List<EnvironmentSource.Scoped> environments) {
     InstanceFailure first = null;
     for (int row = 0; row < environments.size(); row++) {
       try {
-        Thread.currentThread().setContextClassLoader(Instance.loaderOf(environments.get(row)));
         environments.get(row).close();
       } catch (Throwable e) {
         first = first == null ? new InstanceFailure(List.of(row), e) : first;

@@ -86,7 +86,7 @@ public final class CheckCommand {
 
   private RLEnvironment<?, ?> create(EnvironmentSource source) {
     try {
-      RLEnvironment<?, ?> environment = source.create(map(request.get("config")));
+      RLEnvironment<?, ?> environment = source.create(map(request.get("config"))).environment();
       return request.get("max_episode_steps") instanceof Number limit
           ? limited(environment, limit.intValue())
           : environment;

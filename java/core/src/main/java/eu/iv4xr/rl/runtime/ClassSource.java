@@ -4,6 +4,7 @@ import eu.iv4xr.rl.connector.encoding.Refusal;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.reflect.Construction;
 import eu.iv4xr.rl.environment.testing.Harness;
+import eu.iv4xr.rl.runtime.isolation.InstanceScope;
 import eu.iv4xr.rl.runtime.isolation.Isolation;
 import java.lang.reflect.Modifier;
 import java.util.List;
@@ -39,16 +40,17 @@ final class ClassSource implements EnvironmentSource {
   }
 
   @Override
-  public RLEnvironment<?, ?> create(Map<String, Object> config) {
+  public Scoped create(Map<String, Object> config) {
     Class<?> own = isolated ? isolation().classForNewInstance() : type;
-    Thread.currentThread().setContextClassLoader(own.getClassLoader());
+    InstanceScope scope = new InstanceScope(own.getClassLoader());
+    scope.enter();
     Supplier<?> constructor;
     try {
       constructor = Construction.prepare(own, config);
     } catch (IllegalArgumentException e) {
       throw new Refusal("bad config: " + e.getMessage());
     }
-    return Harness.make(() -> (RLEnvironment<?, ?>) constructor.get());
+    return new Scoped(Harness.make(() -> (RLEnvironment<?, ?>) constructor.get()), scope);
   }
 
   @Override

@@ -1,6 +1,7 @@
 package eu.iv4xr.rl.runtime;
 
 import eu.iv4xr.rl.connector.Patience;
+import eu.iv4xr.rl.runtime.isolation.InstanceThread;
 import java.util.List;
 import java.util.Optional;
 import java.util.Queue;
@@ -53,7 +54,7 @@ final class Crew implements AutoCloseable {
   }
 
   private Thread newThread(Runnable task) {
-    Thread thread = new Thread(task, name + "-worker");
+    Thread thread = new InstanceThread(task, name + "-worker");
     thread.setDaemon(true);
     return thread;
   }

@@ -3,8 +3,8 @@ package eu.iv4xr.rl.runtime;
 import eu.iv4xr.rl.connector.encoding.Layout;
 import eu.iv4xr.rl.connector.encoding.Output;
 import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
-import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.Step;
+import eu.iv4xr.rl.runtime.isolation.InstanceScope;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.util.Map;
@@ -15,8 +15,7 @@ final class Instance<O, A> {
   final EnvironmentRunner<O, A> runner;
   final Layout<O> observations;
   final Layout<A> actions;
-
-  private final ClassLoader loader;
+  final InstanceScope scope;
 
   /**
    * The latest observation, if it may have to be written again: a client can change it in a bank,
@@ -24,33 +23,25 @@ final class Instance<O, A> {
    */
   private O latest;
 
-  Instance(int index, EnvironmentRunner<O, A> runner, Layout<O> observations, Layout<A> actions) {
+  Instance(
+      int index,
+      EnvironmentRunner<O, A> runner,
+      InstanceScope scope,
+      Layout<O> observations,
+      Layout<A> actions) {
     this.index = index;
     this.runner = runner;
     this.observations = observations;
     this.actions = actions;
-    this.loader = loaderOf(runner.environment());
-  }
-
-  /** The loader of the user's class, which wrappers of the library's own may surround. */
-  static ClassLoader loaderOf(RLEnvironment<?, ?> environment) {
-    ClassLoader loader = environment.getClass().getClassLoader();
-    return loader == RLEnvironment.class.getClassLoader()
-        ? environment.wrapped().map(Instance::loaderOf).orElse(loader)
-        : loader;
-  }
-
-  /** Code that finds classes through its thread must find this instance's copies. */
-  void enter() {
-    Thread thread = Thread.currentThread();
-    if (thread.getContextClassLoader() != loader) {
-      thread.setContextClassLoader(loader);
-    }
+    this.scope = scope;
   }
 
   void reset(BigInteger seed, Map<String, ?> options, Outcomes outcomes) {
     try {
-      enter();
+      scope.enter();
+      if (seed != null) {
+        scope.seed(seed);
+      }
       outcomes.setSignals(index, 0, false, false);
       report(runner.reset(seed, options), outcomes);
     } catch (Throwable e) {
@@ -65,7 +56,7 @@ final class Instance<O, A> {
       return;
     }
     try {
-      enter();
+      scope.enter();
       Step<O> step = runner.stepUnchecked((A) action);
       outcomes.setSignals(index, step.reward(), step.terminated(), step.truncated());
       if (autoreset == Autoreset.SAME_STEP && step.ended()) {
@@ -102,7 +93,7 @@ final class Instance<O, A> {
 
   void recall(Outcomes outcomes) {
     if (latest != null) {
-      enter();
+      scope.enter();
       observations.write(latest, outcomes.frame(), index, Output.scratch());
       latest = outcomes.batched() ? null : latest;
     }

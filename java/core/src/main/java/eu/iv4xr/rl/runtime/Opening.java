@@ -9,6 +9,7 @@ import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.RenderMode;
+import eu.iv4xr.rl.runtime.isolation.InstanceScope;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -38,12 +39,14 @@ record Opening(
       throw new Refusal("num_envs is " + size + "; it must be positive");
     }
     limits.reserveInstances(size);
-    List<RLEnvironment<?, ?>> made = new ArrayList<>();
+    List<EnvironmentSource.Scoped> made = new ArrayList<>();
     try {
       List<Instance<?, ?>> instances = new ArrayList<>();
       for (int index = 0; index < size; index++) {
-        made.add(source.create(config));
-        instances.add(place(made.get(index), index, size, index == 0 ? null : instances.get(0)));
+        EnvironmentSource.Scoped next = source.create(config);
+        made.add(next);
+        Instance<?, ?> first = index == 0 ? null : instances.get(0);
+        instances.add(place(next.environment(), next.scope(), index, size, first));
         limits.require(Limit.MESSAGE_BYTES, instances.get(0).actions.end());
       }
       return new Batch(instances, count.isPresent(), threadName);
@@ -55,7 +58,7 @@ record Opening(
   }
 
   private <O, A> Instance<O, A> place(
-      RLEnvironment<O, A> made, int index, int size, Instance<?, ?> first) {
+      RLEnvironment<O, A> made, InstanceScope scope, int index, int size, Instance<?, ?> first) {
     Layout<O> observations =
         layout(
             made.observationSpace(),
@@ -73,7 +76,7 @@ record Opening(
               + " bytes; use fewer");
     }
     int limit = maxEpisodeSteps.orElseGet(made::maxEpisodeSteps);
-    return new Instance<>(index, new EnvironmentRunner<>(made, limit), observations, actions);
+    return new Instance<>(index, new EnvironmentRunner<>(made, limit), scope, observations, actions);
   }
 
   /** Shares the first instance's layout, unless this space has Java code or classes of its own. */
@@ -91,6 +94,7 @@ record Opening(
   }
 
   static byte[] describe(String name, EnvironmentSource source, Batch batch, Limits limits) {
+    batch.instance(0).scope.enter();
     EnvironmentRunner<?, ?> runner = batch.instance(0).runner;
     RLEnvironment<?, ?> first = runner.environment();
     List<String> modes = new ArrayList<>();

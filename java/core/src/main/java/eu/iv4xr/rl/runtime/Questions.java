@@ -92,7 +92,7 @@ final class Questions {
   private void visit(int[] rows, Consumer<EnvironmentRunner<?, ?>> visitor) {
     for (int row : rows) {
       try {
-        batch.instance(row).enter();
+        batch.instance(row).scope.enter();
         visitor.accept(batch.instance(row).runner);
       } catch (Refusal e) {
         throw e;

@@ -11,6 +11,7 @@ import eu.iv4xr.rl.connector.encoding.Refusal;
 import eu.iv4xr.rl.connector.lane.Lane;
 import eu.iv4xr.rl.connector.lane.LaneOffer;
 import eu.iv4xr.rl.connector.lane.LaneWish;
+import eu.iv4xr.rl.runtime.isolation.InstanceThread;
 import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -25,7 +26,8 @@ final class Session {
   record LaneAnswer(boolean attach) {}
 
   /** The thread that serves requests. Another takes its place if it is held up in a sent step. */
-  volatile Thread thread = new Thread(this::run, "iv4xrl-session-" + COUNT.incrementAndGet());
+  volatile Thread thread =
+      new InstanceThread(this::run, "iv4xrl-session-" + COUNT.incrementAndGet());
 
   private final ZmqLink socket;
   private final Catalog catalog;
@@ -109,7 +111,7 @@ final class Session {
             run();
           }
         };
-    Thread successor = new Thread(succeed, thread.getName());
+    Thread successor = new InstanceThread(succeed, thread.getName());
     successor.setDaemon(thread.isDaemon());
     successor.start();
   }

@@ -7,6 +7,7 @@ import eu.iv4xr.rl.connector.encoding.Refusal;
 import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
 import eu.iv4xr.rl.environment.generic.NumpyRandom;
 import eu.iv4xr.rl.environment.generic.Snapshot;
+import eu.iv4xr.rl.runtime.isolation.InstanceScope;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -28,14 +29,22 @@ final class Snapshots {
    * A request, and through {@code previous} those before it, which snapshots therefore share.
    *
    * @param random for a reset, the generator before it
+   * @param systemRandom for a reset, the state of {@code Math.random()} and its kin before it
    * @param weight roughly the memory of the whole chain
    */
   private record Event(
-      Event previous, Kind kind, byte[] frame, byte[] tail, NumpyRandom random, long weight) {}
+      Event previous,
+      Kind kind,
+      byte[] frame,
+      byte[] tail,
+      NumpyRandom random,
+      Snapshot systemRandom,
+      long weight) {}
 
   private final Map<Long, Snapshot> saved = new HashMap<>();
   private final Batch batch;
   private final EnvironmentRunner<?, ?> runner;
+  private final InstanceScope scope;
   private final Limits limits;
   private final Consumer<Request> repeat;
   private long lastId;
@@ -46,6 +55,7 @@ final class Snapshots {
   Snapshots(Batch batch, Limits limits, Consumer<Request> repeat) {
     this.batch = batch;
     this.runner = batch.instance(0).runner;
+    this.scope = batch.instance(0).scope;
     this.limits = limits;
     this.repeat = repeat;
   }
@@ -55,7 +65,15 @@ final class Snapshots {
       return;
     }
     if (request.kind() == Kind.RESET) {
-      history = new Event(null, Kind.RESET, Header.NO_TAIL, request.tail(), copyOfRandom(), 0);
+      history =
+          new Event(
+              null,
+              Kind.RESET,
+              Header.NO_TAIL,
+              request.tail(),
+              copyOfRandom(),
+              scope.saveRandom(),
+              0);
     } else if (history != null) {
       byte[] frame = new byte[request.frame().capacity()];
       request.frame().get(0, frame);
@@ -63,7 +81,7 @@ final class Snapshots {
       history =
           weight > MOST_HISTORY_BYTES
               ? null
-              : new Event(history, request.kind(), frame, request.tail(), null, weight);
+              : new Event(history, request.kind(), frame, request.tail(), null, null, weight);
     }
   }
 
@@ -75,13 +93,17 @@ final class Snapshots {
       throw InstanceFailure.resetNeeded(0, "there is no state to save; call reset()");
     }
     limits.require(Limit.SNAPSHOTS, saved.size() + 1L);
+    scope.enter();
     Snapshot direct = runner.environment().snapshot();
     Snapshot whole = runner.snapshot(direct == null ? replay() : direct);
+    Snapshot systemRandom = scope.saveRandom();
     Event events = history;
     saved.put(
         ++lastId,
         () -> {
+          scope.enter();
           whole.restore();
+          systemRandom.restore();
           history = events;
         });
     return lastId;
@@ -103,6 +125,7 @@ final class Snapshots {
         events.push(event);
       }
       runner.environment().random().copyFrom(events.peek().random);
+      events.peek().systemRandom.restore();
       try {
         for (Event event : events) {
           repeat.accept(
