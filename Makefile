@@ -46,6 +46,8 @@ format: .venv-full/ready
 # ONLY=word runs the cases whose group has that word in its name.
 bench: .venv-full/ready $(JAR)
 	$(MVN) --file benchmarks/pom.xml clean package
+	$(MVN) --file benchmarks/systems/pom.xml clean package
+	$(MVN) --file benchmarks/spring/pom.xml clean package
 	$(FULL)/python -m benchmarks $(ONLY)
 
 # Each decoder for FUZZ_SECONDS, from the seeds in protocol/vectors.txt. Linux only.

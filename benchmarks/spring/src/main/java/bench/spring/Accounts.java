@@ -1,0 +1,5 @@
+package bench.spring;
+
+import org.springframework.data.jpa.repository.JpaRepository;
+
+public interface Accounts extends JpaRepository<Account, Integer> {}
