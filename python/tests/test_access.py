@@ -57,9 +57,7 @@ def read_until_closed(connection):
 def test_the_lane_is_private_and_its_names_go_once_it_is_attached(server, closing):
     client = closing(WireClient(server.address))
     client.ask(messages.OPEN)
-    _, directory = client.ask(
-        messages.OFFER_LANE, {"token": bytes(16), "ring_always": False, "banks": 0}
-    )
+    _, directory = client.ask(messages.OFFER_LANE, {"token": bytes(16), "ring_always": False})
     assert stat.S_IMODE(os.stat(directory).st_mode) == 0o700
     assert stat.S_IMODE(os.stat(f"{directory}/memory").st_mode) == 0o600
     with socket.socket(socket.AF_UNIX) as doorbell:

@@ -1,62 +1,31 @@
-"""Large observations cross the lane uncopied, and still behave as fresh arrays."""
+"""Large values cross the lane whole, and need no more shared memory than it began with."""
 
 import copy
-import gc
-import os
 import random
+import subprocess
 import sys
-from pathlib import Path
 
 import numpy as np
-import psutil
 import pytest
 from gymnasium.vector import AutoresetMode
 
 from equality import assert_same
+from iv4xrl.transports import lane
 
-pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="only Linux has banks")
-
-HOLDS = [
-    lambda picture: picture,
-    lambda picture: picture[..., 5:7, :, 0],
-    lambda picture: picture.reshape(-1).view(np.int8),
-    lambda picture: np.asarray(memoryview(picture)),
-    lambda picture: np.ma.masked_array(picture),
-    np.from_dlpack,
-]
+PIECE = 128 * 1024
 
 
-def lanes_mapped():
-    return Path("/proc/self/maps").read_text().count("/iv4xrl-")
-
-
-def test_pictures_are_not_copied_while_the_caller_lets_go_of_them(connect):
-    env = connect("Painter", max_episode_steps=-1)
-    env.reset(seed=0)
-    for _ in range(30):
-        observation, _, ended, _, _ = env.step(0)
-        assert not observation["picture"].flags.owndata
-        assert (observation["picture"] == observation["shade"]).all()
-        if ended:
-            env.reset()
-
-
-@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize("size", [None, 3], ids=["single", "vector"])
-def test_a_picture_never_changes_however_it_is_held(connect, seed, size):
+def test_a_picture_that_is_kept_never_changes(connect, size):
     env = connect("Painter", **({"num_envs": size} if size else {}))
-    chance, held = random.Random(seed), []
-    env.reset(seed=seed)
-    for _ in range(300):
+    kept = [env.reset(seed=0)[0]]
+    for _ in range(50):
         observation, _, ended, _, _ = env.step([0] * size if size else 0)
-        assert (observation["shade"] == observation["picture"].T).all()
-        view = chance.choice(HOLDS)(observation.pop("picture"))
-        held.append((view, np.array(view)))
-        held = [each for each in held if chance.random() < 0.7]
-        del view
-        assert all(np.array_equal(*each) for each in held)
+        kept.append(observation)
         if not size and ended:
             env.reset()
+    env.close()
+    assert all((each["shade"] == each["picture"].T).all() for each in kept)
 
 
 @pytest.mark.parametrize("mode", AutoresetMode)
@@ -93,55 +62,46 @@ def test_a_replayed_snapshot_ignores_what_the_caller_wrote(connect):
     assert_same(env.step(1), future)
 
 
-def test_an_interrupt_while_a_bank_is_added_mixes_up_no_pictures(connect, monkeypatch):
-    def interrupt(*_):
-        raise KeyboardInterrupt
-
-    env = connect("Painter")
-    env.reset(seed=1)
-    with monkeypatch.context() as patch:
-        patch.setattr(os, "posix_fallocate", interrupt)
-        with pytest.raises(KeyboardInterrupt):
-            env.step(0)
-    held = []
-    for _ in range(5):
-        env.reset()
-        held.append(env.step(0)[0])
-    assert all((each["picture"] == each["shade"]).all() for each in held)
+@pytest.mark.parametrize("spinning", [True, False], ids=["spinning", "ringing"])
+def test_tails_of_any_length_cross_in_both_directions(connect, monkeypatch, spinning):
+    monkeypatch.setattr(lane, "STRONGLY_ORDERED", spinning and lane.STRONGLY_ORDERED)
+    env, chance = connect("Painter", transport="shm"), random.Random(0)
+    for edge in (PIECE, 2 * PIECE, 9 * PIECE):
+        for length in range(edge - 40, edge + 2):
+            text = chance.randbytes(length).hex()[:length]
+            assert env.call("echo", text) == text
 
 
-def test_a_picture_outlives_its_environment_and_holds_no_descriptor(launch):
-    launch("Painter").close()
-    gc.collect()
-    descriptors, mapped = psutil.Process().num_fds(), lanes_mapped()
-    env = launch("Painter")
-    env.reset(seed=1)
-    env.step(0)
-    kept = env.step(0)[0]
-    env.close()
-    assert (kept["picture"] == kept["shade"]).all()
-    assert lanes_mapped() == mapped + 1
-    assert psutil.Process().num_fds() <= descriptors + 1  # ZeroMQ closes in the background.
-    del kept
-    assert lanes_mapped() == mapped
+@pytest.mark.parametrize("piece", range(1, 7))
+def test_an_interrupt_between_pieces_spoils_no_later_tail(connect, monkeypatch, piece):
+    env, exchange, calls = connect("Painter", transport="shm"), lane.Lane._exchange_piece, []
 
+    def interrupted(*arguments):
+        calls.append(exchange(*arguments))
+        if len(calls) == piece:
+            raise KeyboardInterrupt
 
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_a_forked_child_and_its_parent_each_have_their_own_picture(connect):
-    env = connect("Painter")
-    env.reset(seed=1)
-    dropped, kept = env.step(0)[0], env.step(0)[0]
-    reading, writing = os.pipe()
-    if (child := os.fork()) == 0:
-        os.read(reading, 1)
-        kept["picture"][...] = 255
-        os._exit(0 if (dropped["picture"] == dropped["shade"]).all() else 1)
-    dropped["picture"][...] = 254
-    del dropped
+    monkeypatch.setattr(lane.Lane, "_exchange_piece", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        env.call("echo", "a" * 3 * PIECE)
     env.reset()
-    later = env.step(0)[0]
-    env.close()
-    os.write(writing, b".")
-    assert os.waitpid(child, 0)[1] == 0
-    os.close(reading), os.close(writing)
-    assert all((each["picture"] == each["shade"]).all() for each in (kept, later))
+    assert env.call("echo", "b" * 3 * PIECE) == "b" * 3 * PIECE
+
+
+RENDER = """
+import numpy as np, iv4xrl
+frames = []
+for transport in ("shm", "zmq"):
+    with iv4xrl.launch_vec("CartPole", 100, render_mode="rgb_array", transport=transport) as envs:
+        envs.reset(seed=0)
+        frames.append(np.stack(envs.render()))
+print(frames[0].nbytes > 64 << 20, np.array_equal(*frames))
+"""
+
+
+def test_frames_that_outweigh_all_shared_memory_arrive_as_over_zeromq():
+    small = ["unshare", "--mount", "sh", "-c", 'mount -t tmpfs -o size=64m x /dev/shm && "$@"', "-"]
+    if sys.platform != "linux" or subprocess.run([*small, "true"], capture_output=True).returncode:
+        pytest.skip("this user cannot mount a file system")
+    run = subprocess.run([*small, sys.executable, "-c", RENDER], capture_output=True, text=True)
+    assert run.stdout == "True True\n", run.stderr

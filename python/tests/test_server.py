@@ -141,10 +141,10 @@ def test_sessions_that_come_and_go_leave_nothing_in_the_server(puppets, transpor
 
 
 def test_a_lane_that_cannot_be_made_falls_back_or_says_why(connect, monkeypatch):
-    def elsewhere(path, token):
+    def elsewhere(path, token, size):
         raise FileNotFoundError("on another host")
 
-    monkeypatch.setattr(lane, "_open_own", elsewhere)
+    monkeypatch.setattr(lane, "_map_own", elsewhere)
     env = connect("SquareWorld")
     assert (env.transport, env.reset()[0].tolist()) == ("zmq", [3, 3])
     with pytest.raises(iv4xrl.BridgeError, match="not possible here: on another host"):

@@ -11,7 +11,7 @@ from iv4xrl.jvm.process import EXIT_SECONDS, Jvm
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.rejections import to_exception
 from iv4xrl.session.servers import Connect, Launch, launcher_options
-from iv4xrl.transports import banks, lane
+from iv4xrl.transports import lane
 from iv4xrl.transports.keys import Keys
 from iv4xrl.transports.link import Link, LinkLostError, LinkTimeoutError, RejectedError
 from iv4xrl.transports.zeromq import ZmqLink
@@ -94,11 +94,7 @@ class Connection:
         if sys.platform == "win32":
             raise OSError("Python has no Unix sockets on Windows")
         token = secrets.token_bytes(lane.TOKEN_BYTES)
-        wish = {
-            "token": token,
-            "ring_always": not lane.STRONGLY_ORDERED,
-            "banks": banks.count_for(sizes[1]),
-        }
+        wish = {"token": token, "ring_always": not lane.STRONGLY_ORDERED}
         socket.post(messages.OFFER_LANE, plain.pack(wish))
         directory = str(socket.wait())
         kind = lane.Lane if lane.STRONGLY_ORDERED else lane.RingingLane

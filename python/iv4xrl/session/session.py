@@ -18,7 +18,6 @@ from iv4xrl.transports.lane import Lane
 from iv4xrl.transports.link import LinkLostError, LinkTimeoutError, RejectedError
 from iv4xrl.wire import messages, plain
 from iv4xrl.wire.layout import Layout
-from iv4xrl.wire.readers import Lend
 
 Writer = TypeVar("Writer")
 Reader = TypeVar("Reader")
@@ -37,7 +36,7 @@ class Session(Generic[Writer, Reader]):
         self,
         recipe: Recipe,
         make_writer: Callable[[Layout, memoryview], Writer],
-        make_reader: Callable[[Layout, memoryview, Lend | None], Reader],
+        make_reader: Callable[[Layout, memoryview], Reader],
     ) -> None:
         self.recipe = recipe
         self.ready = False
@@ -77,7 +76,7 @@ class Session(Generic[Writer, Reader]):
             raise BridgeError(f"{old.name} has other spaces than before; make a new environment")
         self._link = link = connection.link
         self.writer = self._make_writer(connection.actions, link.request)
-        self.reader = self._make_reader(connection.observations, link.reply, link.lend)
+        self.reader = self._make_reader(connection.observations, link.reply)
         self.transport = "shm" if isinstance(link, Lane) else "zmq"
         self.server_pid = connection.jvm.pid if connection.jvm else None
         self.generation += 1

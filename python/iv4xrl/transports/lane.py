@@ -10,11 +10,9 @@ import threading
 import time
 from typing import Any, Final
 
-from iv4xrl.transports import banks
-from iv4xrl.transports.link import LinkLostError, LinkTimeoutError, outcome, refusal, too_long
+from iv4xrl.transports.link import LinkLostError, LinkTimeoutError, outcome, too_long
 from iv4xrl.wire.layout import align
-from iv4xrl.wire.messages import HEADER, NUMBER_MASK, PROTOCOL_VERSION, STEP
-from iv4xrl.wire.readers import Lend
+from iv4xrl.wire.messages import HEADER, NUMBER_MASK, PROTOCOL_VERSION
 
 TOKEN_BYTES: Final = 16
 STRONGLY_ORDERED = platform.machine().lower() in ("x86_64", "amd64")
@@ -22,9 +20,11 @@ STRONGLY_ORDERED = platform.machine().lower() in ("x86_64", "amd64")
 
 _LINE = 64
 _REQUEST = 192
-_MAPPED_TAIL = 128 * 1024
+_PIECE = 128 * 1024
+"""The room for a tail. A longer one crosses in pieces, so the file never grows."""
+_PUT_PIECE, _GET_PIECE = 254, 255
 # Indices of 32-bit words, and of the 64-bit word that holds a request's code and tail length.
-_SERVER_ASLEEP, _CLIENT_ASLEEP, _BANK, _REQUEST_NUMBER, _REQUEST_CODE = 16, 32, 33, 48, 25
+_SERVER_ASLEEP, _CLIENT_ASLEEP, _PIECE_START, _REQUEST_NUMBER, _REQUEST_CODE = 16, 32, 33, 48, 25
 
 _SPINS = 150
 _YIELD_SECONDS = 100e-6
@@ -43,14 +43,7 @@ class Lane:
         reply = align(_REQUEST + request_bytes, _LINE)
         self._tail = align(reply + reply_bytes, _LINE)
         with contextlib.ExitStack() as cleanup:
-            self._file = _open_own(os.path.join(directory, "memory"), token)
-            cleanup.callback(os.close, self._file)
-            self._banks: banks.Banks | None = None
-            self.lend: Lend | None = None
-            if banks.count_for(reply_bytes):
-                self._banks = banks.Banks(self._file, align(self._tail, banks.UNIT), reply_bytes)
-                self._tail, self.lend = self._banks.end, self._banks.lend
-            self._memory = mmap.mmap(self._file, self._tail + _MAPPED_TAIL)
+            self._memory = _map_own(os.path.join(directory, "memory"), token, self._tail + _PIECE)
             self._doorbell = cleanup.enter_context(socket.socket(socket.AF_UNIX))
             self._doorbell.settimeout(None if timeout == float("inf") else timeout)
             self._doorbell.connect(os.path.join(directory, "doorbell"))
@@ -58,6 +51,7 @@ class Lane:
         whole = memoryview(self._memory)
         self.request = whole[_REQUEST : _REQUEST + request_bytes]
         self.reply = whole[reply : reply + reply_bytes]
+        self._room = whole[self._tail :]
         HEADER.pack_into(self.request, 0, 0, PROTOCOL_VERSION, 0, 0)
         self._words = whole.cast("I")
         self._pairs = whole.cast("Q")
@@ -72,8 +66,6 @@ class Lane:
 
     def post(self, kind: int, tail: bytes | None) -> None:
         words = self._words
-        if self._banks is not None:
-            words[_BANK] = self._banks.choose(kind == STEP)
         if tail is not None:
             kind |= self._write_tail(tail) << 32
         self._pairs[_REQUEST_CODE] = kind
@@ -93,11 +85,21 @@ class Lane:
         if not code:
             return None
         length = code >> 32
-        if length <= _MAPPED_TAIL:
+        if length <= _PIECE:
             return outcome(code & 0xFFFFFFFF, self._memory[self._tail : self._tail + length])
-        if self._tail + length > os.fstat(self._file).st_size:
-            raise LinkLostError("the server declared a tail that is longer than the lane")
-        return outcome(code & 0xFFFFFFFF, os.pread(self._file, length, self._tail))
+        return outcome(code & 0xFFFFFFFF, self._read_pieces(length))
+
+    def _read_pieces(self, length: int) -> bytearray:
+        tail = bytearray(self._room)
+        while len(tail) < length:
+            self._exchange_piece(_GET_PIECE, len(tail))
+            tail += self._room[: length - len(tail)]
+        return tail
+
+    def _exchange_piece(self, code: int, start: int) -> None:
+        self._words[_PIECE_START] = start
+        self.post(code, None)
+        self._wait_longer()
 
     def _wait_longer(self) -> None:
         words, index, number = self._words, self._reply_number, self._number
@@ -171,16 +173,14 @@ class Lane:
     def _write_tail(self, tail: bytes) -> int:
         if len(tail) > self.max_tail_bytes:
             raise too_long(tail, self.max_tail_bytes)
-        if len(tail) <= _MAPPED_TAIL:
-            self._memory[self._tail : self._tail + len(tail)] = tail
-            return len(tail)
-        done = 0
-        try:
-            while done < len(tail):
-                done += os.pwrite(self._file, memoryview(tail)[done:], self._tail + done)
-        except OSError as error:
-            raise refusal(f"shared memory has no room for the request: {error}") from None
-        return done
+        last = 0
+        if len(tail) > _PIECE:
+            last = (len(tail) - 1) // _PIECE * _PIECE
+            for start in range(0, last, _PIECE):
+                self._room[:] = memoryview(tail)[start : start + _PIECE]
+                self._exchange_piece(_PUT_PIECE | len(tail) << 32, start)
+        self._room[: len(tail) - last] = tail[last:]
+        return len(tail)
 
     def settle(self) -> None:
         # The shared word says whether an interrupted `post` got as far as publishing.
@@ -197,12 +197,8 @@ class Lane:
                 self._doorbell.shutdown(socket.SHUT_RDWR)
             # Frees the pages now. The server lets go of them only in a garbage collection.
             with contextlib.suppress(OSError, AttributeError):
-                if self._banks is None:
-                    self._memory.madvise(mmap.MADV_REMOVE)
-                else:
-                    self._banks.close(self._memory)
+                self._memory.madvise(mmap.MADV_REMOVE)
         self._doorbell.close()
-        os.close(self._file)
 
 
 class RingingLane(Lane):
@@ -238,12 +234,14 @@ class RingingLane(Lane):
         super().settle()
 
 
-def _open_own(path: str, token: bytes) -> int:
-    """Opens a file only if it begins with our token, so a server cannot name just any file."""
+def _map_own(path: str, token: bytes, size: int) -> mmap.mmap:
+    """Maps a file only if it begins with our token, so a server cannot name just any file."""
     if not os.path.isfile(path):
         raise FileNotFoundError(f"{path} is not on this host, or not readable by this user")
     file = os.open(path, os.O_RDWR | os.O_NOFOLLOW)
-    if os.fstat(file).st_uid != os.geteuid() or os.pread(file, len(token), 0) != token:
+    try:
+        if os.fstat(file).st_uid != os.geteuid() or os.pread(file, len(token), 0) != token:
+            raise PermissionError(f"{path} is not this user's lane")
+        return mmap.mmap(file, size)
+    finally:
         os.close(file)
-        raise PermissionError(f"{path} is not this user's lane")
-    return file

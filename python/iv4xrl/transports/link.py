@@ -3,7 +3,6 @@
 from typing import Any, Protocol
 
 from iv4xrl.wire import messages, plain
-from iv4xrl.wire.readers import Lend
 
 
 class LinkLostError(Exception):
@@ -26,8 +25,6 @@ class Link(Protocol):
     reply: memoryview
     """The header and columns of the latest transition."""
 
-    lend: Lend | None
-
     max_tail_bytes: int
     """The server's limit, less the frame."""
 
@@ -45,19 +42,16 @@ class Link(Protocol):
         """After an interrupt, waits for and drops any reply that is still due."""
 
 
-def refusal(message: str) -> RejectedError:
-    """For a request that was not sent."""
-    return RejectedError({"kind": "refused", "message": message})
-
-
 def too_long(tail: bytes, limit: int) -> RejectedError:
-    return refusal(
+    """For a request that was not sent."""
+    message = (
         f"the request has {len(tail)} bytes of values, and the server allows at most {limit}; "
         "its option --max-message-bytes raises that"
     )
+    return RejectedError({"kind": "refused", "message": message})
 
 
-def outcome(status: int, tail: bytes | memoryview) -> Any:
+def outcome(status: int, tail: bytes | bytearray | memoryview) -> Any:
     try:
         value = plain.unpack(tail) if tail else None
     except Exception as error:

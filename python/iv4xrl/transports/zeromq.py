@@ -14,7 +14,6 @@ from iv4xrl.errors import BridgeError, BridgeTimeoutError
 from iv4xrl.transports.link import LinkLostError, LinkTimeoutError, RejectedError, outcome, too_long
 from iv4xrl.wire import messages
 from iv4xrl.wire.messages import HEADER
-from iv4xrl.wire.readers import Lend
 
 _CHECK_MILLIS = 100
 _MOST_BYTES = (1 << 31) - 1
@@ -38,8 +37,6 @@ def _context(pid: int) -> zmq.Context[zmq.Socket[bytes]]:
 
 
 class ZmqLink:
-    lend: Lend | None = None
-
     def __init__(self, address: str, credentials: Mapping[Any, Any], timeout: float) -> None:
         """Connects. `credentials` are the socket options that the server's access rules need."""
         self.timeout = timeout

@@ -66,5 +66,5 @@ def pack(value: Any) -> bytes:
     return packed
 
 
-def unpack(data: bytes | memoryview) -> Any:
+def unpack(data: bytes | bytearray | memoryview) -> Any:
     return msgpack.unpackb(data, ext_hook=_extension, strict_map_key=False)

@@ -15,17 +15,10 @@ from iv4xrl.wire.layout import Branch, Column, Layout, Node, Slot
 from iv4xrl.wire.messages import HEADER
 from iv4xrl.wire.packed import packed
 
-_SHARED_BYTES = 4096
-"""A smaller array is copied anyway, so that keeping it does not tie up a whole frame."""
 _MALFORMED = (TypeError, ValueError, LookupError, AttributeError, ArithmeticError)
 
 Transition = tuple[Any, float, bool, bool, dict[str, Any]]
 Read = Callable[[], Any]
-Share = Callable[[tuple[int, ...], Any, int], Read]
-"""From a shape, a dtype and an offset in a frame, to a reader of that array which does not copy."""
-BankReader = Callable[[memoryview, Share], Read]
-Lend = Callable[[Read, BankReader], Read]
-"""Given a reader that copies, and a maker of readers for frames that may be kept: picks one."""
 Batch = tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]
 """Observations, rewards, terminated, truncated and info."""
 
@@ -47,43 +40,24 @@ def _compile(node: Node, column: Callable[[Column], Read], slot: Callable[[Slot]
     return lambda: tuple(read_dict().values())
 
 
-def _observations(
-    layout: Layout,
-    frame: memoryview,
-    lend: Lend | None,
-    batched: bool,
-    slot: Callable[[Slot], Read],
-) -> Read:
-    def reader(source: memoryview, share: Share | None) -> Read:
-        def column(node: Column) -> Read:
-            view = node.view(source)
-            if share is not None and view.nbytes >= _SHARED_BYTES:
-                return share(node.shape if batched else node.shape[1:], view.dtype, node.offset)
-            if batched:
-                return view.copy
-            if isinstance(node.space, spaces.Discrete):
-                return partial(view.__getitem__, 0)
-            return view[0, ...].copy
-
-        return _compile(layout.root, column, slot)
-
-    return reader(frame, None) if lend is None else lend(reader(frame, None), reader)
-
-
 def _malformed(error: Exception) -> BridgeError:
     return BridgeError(f"the server sent a malformed transition: {error!r}")
 
 
-def single_reader(
-    layout: Layout, frame: memoryview, lend: Lend | None = None
-) -> Callable[[Any], Transition]:
+def single_reader(layout: Layout, frame: memoryview) -> Callable[[Any], Transition]:
     """For one environment: from the reply's tail to what `step` returns."""
     values: list[Any] = []
 
     def slot(node: Slot) -> Read:
         return lambda: node.form.unpack(values[node.index])
 
-    observation = _observations(layout, frame, lend, False, slot)
+    def column(node: Column) -> Read:
+        view = node.view(frame)
+        if isinstance(node.space, spaces.Discrete):
+            return partial(view.__getitem__, 0)
+        return view[0, ...].copy
+
+    observation = _compile(layout.root, column, slot)
     signals = struct.Struct("<d??").unpack_from
     start = HEADER.size
 
@@ -107,7 +81,7 @@ def single_reader(
 class BatchReader:
     """For a vector environment."""
 
-    def __init__(self, layout: Layout, frame: memoryview, lend: Lend | None = None) -> None:
+    def __init__(self, layout: Layout, frame: memoryview) -> None:
         size = layout.rows
         self._rewards = np.ndarray(size, "<f8", frame, HEADER.size)
         self._terminated = np.ndarray(size, bool, frame, HEADER.size + 8 * size)
@@ -127,7 +101,7 @@ class BatchReader:
             view = node.view(frame)
             return lambda: view.take(reader.rows, 0)
 
-        self._read_all = _observations(layout, frame, lend, True, slot)
+        self._read_all = _compile(layout.root, lambda node: node.view(frame).copy, slot)
         self._read_rows = _compile(layout.root, some_rows, slot)
 
     def read(self, tail: Any) -> Batch:

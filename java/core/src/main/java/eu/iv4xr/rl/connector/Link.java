@@ -10,11 +10,6 @@ public interface Link {
   /** Where the reply's columns are written. They keep their values between replies. */
   ByteBuffer replyFrame(int bytes);
 
-  /** A frame for the observations of the latest request, if it names one; otherwise null. */
-  default ByteBuffer bank() {
-    return null;
-  }
-
   void reply(Request request, Status status, byte[] tail);
 
   /** Makes {@link #receive} return null, from any thread. */

@@ -110,7 +110,6 @@ final class Batch implements AutoCloseable {
     int[] rows = idleRows(chosen);
     if (rows.length < size()) {
       requireObserved(rows);
-      recall(everyRow);
     }
     crew.runUnmeasured(
         rows.length,
@@ -159,26 +158,10 @@ final class Batch implements AutoCloseable {
     }
   }
 
-  /**
-   * Steps every row with the actions last read.
-   *
-   * @param bank takes the observations in place of the reply's frame; may be null
-   */
-  byte[] step(ByteBuffer bank) {
-    outcomes.divertTo(bank);
-    try {
-      crew.run(size(), this::stepRow);
-    } finally {
-      outcomes.divertTo(null);
-    }
+  /** Steps every row with the actions last read. */
+  byte[] step() {
+    crew.run(size(), this::stepRow);
     return report(everyRow, false);
-  }
-
-  /** Makes the reply's frame hold these rows' last observations, also if they went to a bank. */
-  void recall(int[] rows) {
-    for (int row : rows) {
-      instances[row].recall(outcomes);
-    }
   }
 
   private void stepRow(int row) {

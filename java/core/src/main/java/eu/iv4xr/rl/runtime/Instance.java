@@ -6,7 +6,6 @@ import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
 import eu.iv4xr.rl.environment.generic.Step;
 import eu.iv4xr.rl.runtime.isolation.InstanceScope;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 import java.util.Map;
 
 /** One environment of a batch, and the row that it reads and writes in each message. */
@@ -16,12 +15,6 @@ final class Instance<O, A> {
   final Layout<O> observations;
   final Layout<A> actions;
   final InstanceScope scope;
-
-  /**
-   * The latest observation, if it may have to be written again: a client can change it in a bank,
-   * and a single environment's snapshot compares it.
-   */
-  private O latest;
 
   Instance(
       int index,
@@ -72,14 +65,8 @@ final class Instance<O, A> {
 
   private void report(O observation, Outcomes outcomes) {
     Output packed = observations.packedParts() == 0 ? null : Output.scratch();
-    ByteBuffer bank = outcomes.bank();
-    if (bank != null || !outcomes.batched()) {
-      latest = observation;
-    } else if (latest != null) {
-      latest = null;
-    }
     try {
-      observations.write(observation, bank == null ? outcomes.frame() : bank, index, packed);
+      observations.write(observation, outcomes.frame(), index, packed);
     } catch (RuntimeException e) {
       runner.requireInSpace(observation);
       throw e;
@@ -89,14 +76,6 @@ final class Instance<O, A> {
     }
     outcomes.setInfo(index, runner.info());
     outcomes.setPhase(index, runner.phase());
-  }
-
-  void recall(Outcomes outcomes) {
-    if (latest != null) {
-      scope.enter();
-      observations.write(latest, outcomes.frame(), index, Output.scratch());
-      latest = outcomes.batched() ? null : latest;
-    }
   }
 
   /** Packed at once, because the reset that follows may reuse the arrays. */
@@ -112,7 +91,6 @@ final class Instance<O, A> {
   }
 
   void fail(Throwable error, Outcomes outcomes) {
-    latest = null;
     runner.abandonEpisode();
     outcomes.setFailure(index, error);
   }

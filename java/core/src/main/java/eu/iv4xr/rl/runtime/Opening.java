@@ -76,7 +76,8 @@ record Opening(
               + " bytes; use fewer");
     }
     int limit = maxEpisodeSteps.orElseGet(made::maxEpisodeSteps);
-    return new Instance<>(index, new EnvironmentRunner<>(made, limit), scope, observations, actions);
+    return new Instance<>(
+        index, new EnvironmentRunner<>(made, limit), scope, observations, actions);
   }
 
   /** Shares the first instance's layout, unless this space has Java code or classes of its own. */

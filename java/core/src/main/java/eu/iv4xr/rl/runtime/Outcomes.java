@@ -35,7 +35,6 @@ final class Outcomes {
   private final Map<String, ?>[] infos;
   private final Throwable[] failures;
   private ByteBuffer frame;
-  private ByteBuffer bank;
 
   /**
    * False until some instance has had info, an ending or a failure; no reply needs a search then.
@@ -68,15 +67,6 @@ final class Outcomes {
 
   ByteBuffer frame() {
     return frame;
-  }
-
-  void divertTo(ByteBuffer bank) {
-    this.bank = bank;
-  }
-
-  /** Where this step's observations go, or null if to {@link #frame}. */
-  ByteBuffer bank() {
-    return bank;
   }
 
   void setSignals(int row, double reward, boolean terminated, boolean truncated) {
@@ -126,10 +116,6 @@ final class Outcomes {
     if (!anyExtras) {
       anyExtras = true;
     }
-  }
-
-  boolean batched() {
-    return batched;
   }
 
   /** A checksum of the rewards, flags and observations that were last written. */

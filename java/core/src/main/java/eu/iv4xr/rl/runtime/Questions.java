@@ -81,10 +81,6 @@ final class Questions {
   private byte[] askEach(int[] chosen, Function<EnvironmentRunner<?, ?>, Object> question) {
     int[] rows = batch.idleRows(chosen);
     Output out = new Output().arrayHeader(rows.length);
-    if (batch.batched()) {
-      // The answer may reuse the observation's arrays, which a partial reset reports.
-      batch.recall(rows);
-    }
     visit(rows, runner -> out.value(question.apply(runner)));
     return out.toBytes();
   }

@@ -42,17 +42,13 @@ final class Requests {
     this.snapshots = new Snapshots(batch, limits, this::repeat);
   }
 
-  /**
-   * Writes the columns of a reset, a step or a recv to the frame, and returns the tail.
-   *
-   * @param bank where a step's observations go instead; may be null
-   */
-  byte[] transition(Request request, ByteBuffer replyFrame, ByteBuffer bank) {
+  /** Writes the columns of a reset, a step or a recv to the frame, and returns the tail. */
+  byte[] transition(Request request, ByteBuffer replyFrame) {
     batch.outcomes().writeTo(replyFrame);
     if (request.kind() == Kind.STEP) {
       readActions(request);
       snapshots.record(request);
-      return batch.step(bank);
+      return batch.step();
     } else if (request.kind() == Kind.RESET) {
       Reset reset = readReset(request);
       snapshots.record(request);
@@ -117,7 +113,7 @@ final class Requests {
       reset(readReset(request));
     } else if (request.kind() == Kind.STEP) {
       readActions(request);
-      batch.step(null);
+      batch.step();
     } else {
       questions.call(request);
     }

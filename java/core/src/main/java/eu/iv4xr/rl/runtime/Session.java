@@ -8,7 +8,6 @@ import eu.iv4xr.rl.connector.Status;
 import eu.iv4xr.rl.connector.ZmqLink;
 import eu.iv4xr.rl.connector.encoding.Output;
 import eu.iv4xr.rl.connector.encoding.Refusal;
-import eu.iv4xr.rl.connector.lane.Lane;
 import eu.iv4xr.rl.connector.lane.LaneOffer;
 import eu.iv4xr.rl.connector.lane.LaneWish;
 import eu.iv4xr.rl.runtime.isolation.InstanceThread;
@@ -128,7 +127,7 @@ final class Session {
         throw new Refusal("no environment is open");
       } else if (kind == Kind.STEP || kind == Kind.RESET || kind == Kind.RECV) {
         stepped = true;
-        tail = requests.transition(request, from.replyFrame(batch.replyBytes()), from.bank());
+        tail = requests.transition(request, from.replyFrame(batch.replyBytes()));
         status = Status.TRANSITION;
       } else {
         tail = answer(request);
@@ -212,9 +211,7 @@ final class Session {
           .log(System.Logger.Level.WARNING, "an environment failed to close", e);
     } finally {
       onEnd.run();
-      if (link instanceof Lane lane) {
-        lane.close();
-      }
+      link.hangUp();
     }
   }
 }

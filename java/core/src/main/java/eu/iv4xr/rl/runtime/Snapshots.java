@@ -144,7 +144,6 @@ final class Snapshots {
   }
 
   private long digest() {
-    batch.recall(batch.idleRows(null));
     return batch.outcomes().digest();
   }
 

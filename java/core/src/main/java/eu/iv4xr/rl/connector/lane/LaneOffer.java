@@ -24,7 +24,6 @@ public final class LaneOffer implements AutoCloseable {
   private final Path directory;
   private final boolean ringAlways;
   private ServerSocketChannel listener;
-  private FileChannel channel;
   private LaneFile file;
 
   /**
@@ -42,14 +41,13 @@ public final class LaneOffer implements AutoCloseable {
     }
     // A temporary directory is made with mode 700.
     directory = Files.createTempDirectory(parent, "iv4xrl-" + ProcessHandle.current().pid() + "-");
-    try {
-      channel =
-          FileChannel.open(
-              directory.resolve("memory"),
-              Set.of(
-                  StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE),
-              PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")));
-      file = new LaneFile(channel, wish, requestBytes, replyBytes);
+    try (FileChannel channel =
+        FileChannel.open(
+            directory.resolve("memory"),
+            Set.of(
+                StandardOpenOption.CREATE_NEW, StandardOpenOption.READ, StandardOpenOption.WRITE),
+            PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rw-------")))) {
+      file = new LaneFile(channel, token, requestBytes, replyBytes);
       listener = ServerSocketChannel.open(StandardProtocolFamily.UNIX);
       listener
           .bind(UnixDomainSocketAddress.of(directory.resolve("doorbell")))
@@ -70,7 +68,6 @@ public final class LaneOffer implements AutoCloseable {
     if (socket == null) {
       throw new IOException("nobody has connected to the doorbell");
     }
-    channel = null;
     return new Lane(file, new Doorbell(socket), ringAlways, maxTailBytes);
   }
 
@@ -83,9 +80,6 @@ public final class LaneOffer implements AutoCloseable {
       }
       if (listener != null) {
         listener.close();
-      }
-      if (channel != null) {
-        channel.close();
       }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
