@@ -77,28 +77,6 @@ def test_bytes_that_are_no_request_harm_nobody(small, closing, data):
         closing(raw(small)).sendall(data)
 
 
-def test_frames_that_are_declared_and_never_sent_cannot_fill_the_heap(fixtures, closing):
-    """On a server of its own, since JeroMQ holds such frames until its next heartbeat."""
-    options = {"classpath": [fixtures], "jvm_options": ["-Xmx128m"]}
-    server = closing(HandStarted("--heartbeat=6", "fixtures.Mirror", **options))
-
-    def echoes(length):
-        config = {"space": ["Text", 0, length, None]}
-        with (
-            contextlib.suppress(iv4xrl.ServerDiedError),
-            iv4xrl.connect(server.address, config=config, transport="zmq") as env,
-        ):
-            env.reset()
-            return len(env.step("x" * length)[0]) == length
-        return False
-
-    with contextlib.ExitStack() as stalled:
-        for _ in range(40):
-            stalled.enter_context(raw(server)).sendall(LONG_FRAME + struct.pack(">q", 15 << 20))
-        assert echoes(10**6)
-    eventually(lambda: echoes(5 * 10**6), 60)
-
-
 def test_a_client_that_never_reads_cannot_fill_the_heap(small, closing):
     client = closing(WireClient(small.address, {zmq.RCVHWM: 1, zmq.RCVBUF: 4096}))
     client.ask(messages.OPEN, {"environment": "GridWorld"})

@@ -124,7 +124,7 @@ def transition(tail, columns=bytes(10), number=2):
             opened(["Sequence", ["Discrete", 2, 0], False]),
             transition([None, [[1 << 40, b""]], {}, []]),
         ],
-        [opened(["Text", 0, 9, None]), struct.pack("<4I", 2, 1, 0, 1 << 31)],
+        [opened(["Text", 0, 9, None]), struct.pack("<4I", 2, 2, 0, 1 << 31)],
     ],
     ids=lambda _: "",
 )

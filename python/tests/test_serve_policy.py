@@ -227,8 +227,8 @@ def test_malformed_requests_get_errors_and_serving_goes_on(serve, client):
     server = serve(echo)
     random = np.random.default_rng(0)
     tails = [random.bytes(size) for size in range(40)] + [plain.pack([["Box"], 1])]
-    requests = [b"", b"short", HEADER.pack(1, 2, 64, 0), HEADER.pack(1, 1, 65, 1 << 31)]
-    requests += [HEADER.pack(1, 1, kind, len(tail)) + tail for tail in tails for kind in (64, 65)]
+    requests = [b"", b"short", HEADER.pack(1, 1, 64, 0), HEADER.pack(1, 2, 65, 1 << 31)]
+    requests += [HEADER.pack(1, 2, kind, len(tail)) + tail for tail in tails for kind in (64, 65)]
     with zmq.Context() as context, context.socket(zmq.DEALER) as dealer:
         dealer.linger, dealer.rcvtimeo = 0, 30_000
         dealer.connect(server.address)

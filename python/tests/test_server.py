@@ -153,9 +153,9 @@ def test_a_lane_that_cannot_be_made_falls_back_or_says_why(connect, monkeypatch)
 
 def test_a_version_mismatch_names_both_versions(server, closing, monkeypatch):
     _, error = closing(WireClient(server.address)).ask(messages.OPEN, version=9)
-    assert "client speaks protocol version 9 and the server version 1" in error["message"]
-    monkeypatch.setattr(messages, "PROTOCOL_VERSION", 2)
-    with pytest.raises(iv4xrl.BridgeError, match="protocol version 2 and the server version 1"):
+    assert "client speaks protocol version 9 and the server version 2" in error["message"]
+    monkeypatch.setattr(messages, "PROTOCOL_VERSION", 1)
+    with pytest.raises(iv4xrl.BridgeError, match="protocol version 1 and the server version 2"):
         iv4xrl.connect(server.address)
 
 

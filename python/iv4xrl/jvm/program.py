@@ -33,7 +33,7 @@ def resolve(environment: PathLike, classpath: Classpath = ()) -> Program:
     path = Path(os.path.abspath(os.path.expanduser(name)))
     if not name:
         raise BridgeError("the environment's name is empty")
-    if re.match(r"tcp://|[\w.-]+:\d+$", name):
+    if re.match(r"tcp://|([\w.-]+|\[[\da-fA-F:]+\]):\d+$", name):
         address = f"tcp://{name.removeprefix('tcp://')}"
         raise BridgeError(
             f"{name} is an address, which cannot be launched. In Python, use "

@@ -65,6 +65,8 @@ class Answers:
                     f"the server speaks protocol version {messages.PROTOCOL_VERSION} and the "
                     f"client version {version}; use the same release of iv4xrl on both sides"
                 )
+            if len(message) > self._limit:
+                raise _too_large(len(message), self._limit)
             split = max(HEADER.size, len(message) - tail_length)
             return self._answer(number, kind, message[:split], message[split:])
         except _ReplyError as error:

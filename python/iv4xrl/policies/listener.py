@@ -8,9 +8,13 @@ import zmq
 from zmq.auth.thread import ThreadAuthenticator
 
 from iv4xrl.errors import BridgeError
+from iv4xrl.transports import descriptors
 from iv4xrl.transports.keys import Keys
+from iv4xrl.wire.messages import MAX_FRAME_BYTES
 
 _DOMAIN = "iv4xrl"
+_CURVE_BYTES = 33
+"""What CURVE adds to a frame."""
 _QUEUED_MESSAGES = 4
 """Bounds what a client that never reads, or never stops writing, can make the server hold."""
 
@@ -25,15 +29,21 @@ class _AllowList:
         return key in self._keys
 
 
+def _number(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
+    if host.startswith("[") and host.endswith("]"):
+        return ipaddress.IPv6Address(host[1:-1])
+    return ipaddress.IPv4Address("0.0.0.0" if host == "*" else socket.gethostbyname(host))
+
+
 class Listener:
-    def __init__(
-        self, address: str, keys: str | os.PathLike[str] | None, max_message_bytes: int
-    ) -> None:
+    def __init__(self, address: str, keys: str | os.PathLike[str] | None) -> None:
+        descriptors.raise_limit()
         self._context = zmq.Context()
         self._authenticator: ThreadAuthenticator | None = None
         self.socket: zmq.Socket[bytes] = self._context.socket(zmq.ROUTER)
         self.socket.set(zmq.LINGER, 0)
-        self.socket.set(zmq.MAXMSGSIZE, max_message_bytes)
+        # ZeroMQ takes in a frame of this size from anyone, before it authenticates.
+        self.socket.set(zmq.MAXMSGSIZE, MAX_FRAME_BYTES + _CURVE_BYTES)
         self.socket.set(zmq.TCP_KEEPALIVE, 1)
         self.socket.set_hwm(_QUEUED_MESSAGES)
         # A domain also turns away the old ZeroMQ protocols, which any stream of bytes resembles.
@@ -64,13 +74,17 @@ class Listener:
             raise BridgeError(f"{failure}: an address looks like tcp://127.0.0.1:5556")
         try:
             # ZeroMQ binds numbers only, and this way it binds the very number that was checked.
-            number = "0.0.0.0" if host == "*" else socket.gethostbyname(host)
-            if not anywhere and not ipaddress.ip_address(number).is_loopback:
+            number = _number(host)
+            if not anywhere and not number.is_loopback:
                 raise BridgeError(
                     f"{failure}: other hosts could reach it, so it needs keys. "
                     'Run `iv4xrl keygen`, and pass keys="keys/server.key"'
                 )
-            self.socket.bind(f"tcp://{number}:{port}")
+            ipv6 = isinstance(number, ipaddress.IPv6Address)
+            self.socket.set(zmq.IPV6, ipv6)
+            self.socket.bind(f"tcp://[{number}]:{port}" if ipv6 else f"tcp://{number}:{port}")
+        except ValueError as error:
+            raise BridgeError(f"{failure}: {error}") from None
         except (OSError, zmq.ZMQError) as error:
             raise BridgeError(f"{failure}: {error.strerror}") from None
 

@@ -31,10 +31,10 @@ class PolicyServer:
         try:
             while not self._closing.is_set():
                 try:
-                    peer, *_, message = socket.recv_multipart()
+                    peer, *frames = socket.recv_multipart()
                 except zmq.Again:
                     continue
-                reply = self._answers.to(message)
+                reply = self._answers.to(b"".join(frames))
                 # A ROUTER drops a reply if its queue looks full, and `send` may not look afresh.
                 socket.get(zmq.EVENTS)
                 socket.send(peer, zmq.SNDMORE)
@@ -82,7 +82,7 @@ def serve_policy(
     if not 0 < max_message_bytes < 1 << 31:
         raise ValueError(f"max_message_bytes is {max_message_bytes}; it must be 1 to 2**31 - 1")
     answers = Answers(policy, (observation_space, action_space), max_message_bytes)
-    server = PolicyServer(Listener(address, keys, max_message_bytes), answers)
+    server = PolicyServer(Listener(address, keys), answers)
     if background:
         server._thread.start()
     else:

@@ -11,7 +11,7 @@ from iv4xrl.jvm.process import EXIT_SECONDS, Jvm
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.rejections import to_exception
 from iv4xrl.session.servers import Connect, Launch, launcher_options
-from iv4xrl.transports import lane
+from iv4xrl.transports import descriptors, lane
 from iv4xrl.transports.keys import Keys
 from iv4xrl.transports.link import Link, LinkLostError, LinkTimeoutError, RejectedError
 from iv4xrl.transports.zeromq import ZmqLink
@@ -33,6 +33,7 @@ class Connection:
         self.jvm: Jvm | None = None
 
     def connect(self) -> ZmqLink:
+        descriptors.require_spare()
         server, seconds = self._recipe.server, self._recipe.seconds
         if isinstance(server, Connect):
             options = Keys(server.key).client_options() if server.key else {}

@@ -10,6 +10,7 @@ import zmq
 from iv4xrl.errors import BridgeError
 from iv4xrl.jvm.process import Jvm
 from iv4xrl.jvm.program import Program
+from iv4xrl.transports import descriptors
 
 _OWN_LIMITS = [f"--max-message-bytes={1 << 30}", f"--max-values={1 << 30}"]
 """A launched JVM serves only its launcher."""
@@ -24,6 +25,7 @@ class Launch:
     share: tuple[str, ...] = ()
 
     def start(self, instances: int | None, seconds: float) -> Jvm:
+        descriptors.require_spare()
         arguments = [
             *_OWN_LIMITS,
             *([f"--max-instances={instances}"] if instances else []),

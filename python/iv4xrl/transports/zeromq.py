@@ -17,6 +17,7 @@ from iv4xrl.wire.messages import HEADER
 
 _CHECK_MILLIS = 100
 _MOST_BYTES = (1 << 31) - 1
+_PART_BYTES = messages.MAX_FRAME_BYTES - HEADER.size
 _CONNECT_SECONDS = 2.0
 """How long a refused connection is retried, for a server that is just starting."""
 
@@ -51,6 +52,10 @@ class ZmqLink:
             zmq.RCVTIMEO: _CHECK_MILLIS,
             zmq.RECONNECT_IVL: 50,
             zmq.MAXMSGSIZE: _MOST_BYTES,
+            # All the parts of a request are queued at once.
+            zmq.SNDHWM: 0,
+            # If it were always set, `localhost` would mean ::1 alone.
+            zmq.IPV6: address.startswith("tcp://["),
             **credentials,
         }
         for option, value in options.items():
@@ -104,10 +109,22 @@ class ZmqLink:
         frame = self.request if kind in messages.WITH_ACTIONS else self.request[: HEADER.size]
         HEADER.pack_into(frame, 0, number, messages.PROTOCOL_VERSION, kind, len(tail))
         self._number = number
+        message = b"".join((frame, tail))
         try:
-            self._socket.send(b"".join((frame, tail)), zmq.DONTWAIT)
+            if len(message) > messages.MAX_FRAME_BYTES:
+                message = self._send_parts(message)
+            self._socket.send(message, zmq.DONTWAIT)
         except zmq.Again:
             raise LinkLostError("the connection is closed") from None
+
+    def _send_parts(self, message: bytes) -> bytes:
+        """Sends the front of a large request, and returns what is left of it."""
+        header = HEADER.pack(self._number, messages.PROTOCOL_VERSION, messages.PART, 0)
+        view = memoryview(message)
+        *starts, last = range(HEADER.size, len(message), _PART_BYTES)
+        for start in starts:
+            self._socket.send(header + view[start : start + _PART_BYTES], zmq.DONTWAIT)
+        return message[: HEADER.size] + view[last:]
 
     def wait(self) -> Any:
         deadline = time.monotonic() + self.timeout

@@ -3,10 +3,13 @@
 import struct
 from typing import Final
 
-PROTOCOL_VERSION: Final = 1
+PROTOCOL_VERSION: Final = 2
 
 HEADER: Final = struct.Struct("<4I")
 """Number, version, code and tail length."""
+
+MAX_FRAME_BYTES: Final = 16 << 10
+"""The largest ZeroMQ frame that a server takes."""
 
 NUMBER_MASK: Final = (1 << 30) - 1
 
@@ -31,6 +34,7 @@ SNAPSHOT: Final = 17
 RESTORE: Final = 18
 READY: Final = 19
 END: Final = 20
+PART: Final = 21
 
 WITH_ACTIONS: Final = frozenset({STEP, CHECK, SEND})
 

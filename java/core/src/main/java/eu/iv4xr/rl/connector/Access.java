@@ -11,7 +11,7 @@ import org.zeromq.ZMQ;
 /** Who may connect to an endpoint. */
 public interface Access {
   /** Sets up a socket that is about to be bound to {@code address}, or refuses to. */
-  void guard(ZContext context, ZMQ.Socket socket, String address);
+  void guard(ZContext context, ZMQ.Socket socket, TcpAddress address);
 
   /** Anyone on this host, and so only on a loopback address. */
   static Access local() {
@@ -39,11 +39,8 @@ public interface Access {
     };
   }
 
-  private static void requireLoopback(String address) {
-    if (!address.startsWith("tcp://") || address.lastIndexOf(':') < "tcp://".length()) {
-      throw new IllegalArgumentException("an address looks like tcp://127.0.0.1:5555");
-    }
-    String host = address.substring("tcp://".length(), address.lastIndexOf(':'));
+  private static void requireLoopback(TcpAddress address) {
+    String host = address.host();
     try {
       if (host.equals("*") || !InetAddress.getByName(host).isLoopbackAddress()) {
         throw new IllegalArgumentException(

@@ -1,6 +1,7 @@
 package eu.iv4xr.rl.connector;
 
 import eu.iv4xr.rl.connector.encoding.Output;
+import eu.iv4xr.rl.connector.encoding.Refusal;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
@@ -20,6 +21,7 @@ import org.zeromq.SocketType;
 import org.zeromq.ZContext;
 import org.zeromq.ZMQ;
 import org.zeromq.ZMQException;
+import zmq.Msg;
 
 /**
  * The ROUTER socket that all clients share. A thread of its own waits for traffic, but any thread
@@ -42,8 +44,12 @@ public final class Endpoint implements AutoCloseable {
 
     /** Tells a client, unasked, that its session has ended. */
     public void dismiss(String why) {
+      refuse(0, why);
+    }
+
+    private void refuse(int number, String why) {
       byte[] tail = new Output().value(Map.of("kind", "refused", "message", why)).toBytes();
-      endpoint.send(this, 0, Status.ERROR, new byte[Header.BYTES], tail);
+      endpoint.send(this, number, Status.ERROR, new byte[Header.BYTES], tail);
     }
   }
 
@@ -57,10 +63,13 @@ public final class Endpoint implements AutoCloseable {
   private static final int QUEUED_REQUESTS = 128;
 
   private static final int LINGER_MILLIS = 200;
+  private static final int IDLE_MILLIS = 5000;
 
   private final ZContext context = newContext();
   private final ZMQ.Socket router = context.createSocket(SocketType.ROUTER);
   private final ReentrantLock lock = new ReentrantLock();
+  private final PendingConnections pendingConnections = new PendingConnections();
+  private final PartialRequests partialRequests;
   private final Listener listener;
   private final Selector selector;
   private final String address;
@@ -73,10 +82,11 @@ public final class Endpoint implements AutoCloseable {
   public Endpoint(
       String address, Access access, int maxMessageBytes, Duration heartbeat, Listener listener) {
     this.listener = listener;
+    partialRequests = new PartialRequests(maxMessageBytes);
     try {
       context.setLinger(LINGER_MILLIS);
-      router.setMaxMsgSize(maxMessageBytes);
-      router.setMsgAllocator(new FrameAllocator(maxMessageBytes));
+      FrameGuard.install(router);
+      pendingConnections.watch(router);
       router.setSndHWM(QUEUED_REPLIES);
       router.setRcvHWM(QUEUED_REQUESTS);
       // A domain also turns away the old ZeroMQ protocols, which any stream of bytes resembles.
@@ -85,9 +95,7 @@ public final class Endpoint implements AutoCloseable {
       router.setHeartbeatIvl((int) heartbeat.toMillis() / 3);
       router.setHeartbeatTimeout((int) heartbeat.toMillis() * 2 / 3);
       router.base().setSocketOpt(zmq.ZMQ.ZMQ_DISCONNECT_MSG, DISCONNECTED);
-      access.guard(context, router, address);
-      router.bind(address);
-      this.address = router.getLastEndpoint();
+      this.address = bind(TcpAddress.parse(address), access).toString();
       selector = Selector.open();
       router.getFD().register(selector, SelectionKey.OP_READ);
     } catch (IOException | ZMQException | IllegalArgumentException e) {
@@ -102,6 +110,15 @@ public final class Endpoint implements AutoCloseable {
           e);
     }
     new Thread(this::listen, "iv4xrl-endpoint").start();
+  }
+
+  private TcpAddress bind(TcpAddress wanted, Access access) {
+    access.guard(context, router, wanted);
+    router.setIPv6(wanted.isIpv6());
+    router.bind(wanted.toString());
+    TcpAddress bound = TcpAddress.parse(router.getLastEndpoint());
+    // Java would write ::1 out in full.
+    return wanted.isIpv6() ? new TcpAddress(wanted.host(), bound.port()) : bound;
   }
 
   /** JeroMQ can close a socket between queueing its last command and signalling it: no fault. */
@@ -129,7 +146,8 @@ public final class Endpoint implements AutoCloseable {
         if (selector.selectNow(key -> {}) > 0) {
           LockSupport.parkNanos(1);
         } else {
-          selector.select(key -> {});
+          pendingConnections.endOverdue();
+          selector.select(key -> {}, IDLE_MILLIS);
         }
       }
     } catch (IOException e) {
@@ -152,21 +170,36 @@ public final class Endpoint implements AutoCloseable {
   /** The socket's descriptor signals only once, so whoever has used the socket must drain it. */
   private void deliverAll() {
     while (isReadable()) {
-      Peer peer = new Peer(this, new String(receive(), StandardCharsets.ISO_8859_1));
-      byte[] message = receive();
+      Peer peer = new Peer(this, new String(receive().data(), StandardCharsets.ISO_8859_1));
+      Msg frame = receive();
+      pendingConnections.heard(frame);
+      byte[] message = frame.data();
       while (router.hasReceiveMore()) {
         message = Header.NO_TAIL;
         receive();
       }
-      // What is not a request ends the sender's session, as a disconnection does.
-      Optional<Request> request = Request.parse(message);
-      if (request.isPresent()) {
-        listener.received(peer, request.get());
-      } else {
-        listener.left(peer);
-        if (!Arrays.equals(message, DISCONNECTED)) {
-          peer.dismiss("the server could not read a request, or had no memory for it");
-        }
+      take(peer, message);
+    }
+  }
+
+  private void take(Peer peer, byte[] message) {
+    try {
+      partialRequests.add(peer.identity, message).ifPresent(whole -> deliver(peer, whole));
+    } catch (Refusal e) {
+      int number = ByteBuffer.wrap(message).order(ByteOrder.LITTLE_ENDIAN).getInt(Header.NUMBER);
+      peer.refuse(number, e.getMessage());
+    }
+  }
+
+  /** What is not a request ends the sender's session, as a disconnection does. */
+  private void deliver(Peer peer, byte[] message) {
+    Optional<Request> request = Request.parse(message);
+    if (request.isPresent()) {
+      listener.received(peer, request.get());
+    } else {
+      listener.left(peer);
+      if (!Arrays.equals(message, DISCONNECTED)) {
+        peer.dismiss("the server could not read a request");
       }
     }
   }
@@ -180,8 +213,8 @@ public final class Endpoint implements AutoCloseable {
     return events > 0 && (events & ZMQ.Poller.POLLIN) != 0;
   }
 
-  private byte[] receive() {
-    return uninterrupted(router::recv);
+  private Msg receive() {
+    return uninterrupted(() -> router.recvMsg(0));
   }
 
   /** Environments interrupt their threads, and a message half handled would harm every client. */

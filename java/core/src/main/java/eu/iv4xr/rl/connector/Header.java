@@ -9,13 +9,18 @@ package eu.iv4xr.rl.connector;
  * </pre>
  */
 public final class Header {
-  public static final int PROTOCOL_VERSION = 1;
+  public static final int PROTOCOL_VERSION = 2;
 
   public static final int NUMBER = 0;
   public static final int VERSION = 4;
   public static final int CODE = 8;
   public static final int TAIL_LENGTH = 12;
   public static final int BYTES = 16;
+
+  /**
+   * The largest ZeroMQ frame that a server takes, and so the most that a stranger can make it hold.
+   */
+  public static final int MAX_FRAME_BYTES = 16 * 1024;
 
   public static final byte[] NO_TAIL = {};
 

@@ -24,7 +24,8 @@ public enum Kind {
   SNAPSHOT,
   RESTORE,
   READY,
-  END;
+  END,
+  PART;
 
   private static final List<Kind> ALL = List.of(values());
 

@@ -2,6 +2,7 @@ package eu.iv4xr.rl.policy;
 
 import eu.iv4xr.rl.connector.Header;
 import eu.iv4xr.rl.connector.Keys;
+import eu.iv4xr.rl.connector.TcpAddress;
 import eu.iv4xr.rl.connector.encoding.Input;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -29,7 +30,7 @@ final class PolicyLink implements AutoCloseable {
   private final ZContext context = new ZContext();
   private final ZMQ.Socket dealer = context.createSocket(SocketType.DEALER);
   private final ConnectionState state = new ConnectionState();
-  private final String address;
+  private final TcpAddress address;
   private final Duration timeout;
   private int number;
   private boolean answered;
@@ -40,7 +41,7 @@ final class PolicyLink implements AutoCloseable {
    *
    * @param keys null for a server that has none
    */
-  static PolicyLink connect(String address, Keys keys, Duration timeout) {
+  static PolicyLink connect(TcpAddress address, Keys keys, Duration timeout) {
     long started = System.nanoTime();
     for (Duration patience = FIRST_PATIENCE; ; patience = patience.multipliedBy(2)) {
       PolicyLink link = new PolicyLink(address, keys, timeout);
@@ -51,7 +52,7 @@ final class PolicyLink implements AutoCloseable {
     }
   }
 
-  private PolicyLink(String address, Keys keys, Duration timeout) {
+  private PolicyLink(TcpAddress address, Keys keys, Duration timeout) {
     this.address = address;
     this.timeout = timeout;
     try {
@@ -64,7 +65,8 @@ final class PolicyLink implements AutoCloseable {
         dealer.setCurveSecretKey(keys.one("secret-key"));
       }
       state.watch(dealer);
-      dealer.connect(address);
+      dealer.setIPv6(address.isIpv6());
+      dealer.connect(address.toString());
     } catch (ZMQException | IllegalArgumentException e) {
       throw failure(e);
     }
@@ -89,7 +91,6 @@ final class PolicyLink implements AutoCloseable {
    * @param frame room for the header, and any columns
    */
   Reply ask(int kind, byte[] frame, byte[] tail) {
-    // A new array each time: JeroMQ sends a large one later, without copying it.
     byte[] message = Arrays.copyOf(frame, frame.length + tail.length);
     littleEndian(message)
         .putInt(Header.NUMBER, ++number)
@@ -98,10 +99,19 @@ final class PolicyLink implements AutoCloseable {
         .putInt(Header.TAIL_LENGTH, tail.length)
         .put(frame.length, tail);
     try {
-      dealer.send(message, ZMQ.DONTWAIT);
+      send(message);
       return parse(receive());
     } catch (ZMQException e) {
       throw failure(e);
+    }
+  }
+
+  private void send(byte[] message) {
+    for (int start = 0; start < message.length; ) {
+      int length = Math.min(Header.MAX_FRAME_BYTES, message.length - start);
+      int more = start + length < message.length ? ZMQ.SNDMORE : 0;
+      dealer.send(message, start, length, ZMQ.DONTWAIT | more);
+      start += length;
     }
   }
 

@@ -3,6 +3,7 @@ package eu.iv4xr.rl.policy;
 import eu.iv4xr.rl.connector.Header;
 import eu.iv4xr.rl.connector.Keys;
 import eu.iv4xr.rl.connector.Status;
+import eu.iv4xr.rl.connector.TcpAddress;
 import eu.iv4xr.rl.connector.encoding.Layout;
 import eu.iv4xr.rl.connector.encoding.Output;
 import eu.iv4xr.rl.connector.encoding.Refusal;
@@ -28,11 +29,11 @@ public final class RemotePolicy<O, A> implements Policy<O, A> {
 
   /** Where the server is, and how to reach it. */
   public static final class Builder {
-    private final String address;
+    private final TcpAddress address;
     private final Keys keys;
     private final Duration timeout;
 
-    private Builder(String address, Keys keys, Duration timeout) {
+    private Builder(TcpAddress address, Keys keys, Duration timeout) {
       this.address = address;
       this.keys = keys;
       this.timeout = timeout;
@@ -73,10 +74,10 @@ public final class RemotePolicy<O, A> implements Policy<O, A> {
 
   /** Starts to connect to an address such as {@code tcp://127.0.0.1:5556}. */
   public static Builder at(String address) {
-    if (!address.matches("tcp://[^*]+:\\d+")) {
+    if (address.contains("*")) {
       throw new IllegalArgumentException(address + " is not an address like tcp://127.0.0.1:5556");
     }
-    return new Builder(address, null, Duration.ofSeconds(60));
+    return new Builder(TcpAddress.parse(address), null, Duration.ofSeconds(60));
   }
 
   private RemotePolicy(Builder server, RLSpace<O> observationSpace, RLSpace<A> actionSpace) {

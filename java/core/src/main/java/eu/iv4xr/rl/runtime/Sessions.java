@@ -8,6 +8,9 @@ import eu.iv4xr.rl.connector.Status;
 import eu.iv4xr.rl.connector.ZmqLink;
 import eu.iv4xr.rl.connector.encoding.Output;
 import eu.iv4xr.rl.connector.encoding.Refusal;
+import java.io.IOException;
+import java.nio.channels.SocketChannel;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -19,6 +22,7 @@ import java.util.stream.Collectors;
 final class Sessions implements Endpoint.Listener {
   private static final long CLOSE_NANOS = 4_000_000_000L;
   private static final long INTERRUPT_NANOS = 100_000_000;
+  private static final int SPARE_DESCRIPTORS = 16;
 
   private final Map<String, Session> open = new ConcurrentHashMap<>();
   private final Catalog catalog;
@@ -57,6 +61,7 @@ final class Sessions implements Endpoint.Listener {
       return;
     }
     limits.require(Limit.SESSIONS, open.size() + 1L);
+    requireSpareDescriptors();
     Session session =
         new Session(new ZmqLink(peer), catalog, limits, () -> open.remove(peer.identity()));
     open.put(peer.identity(), session);
@@ -66,6 +71,31 @@ final class Sessions implements Endpoint.Listener {
     } catch (OutOfMemoryError e) {
       open.remove(peer.identity());
       throw new Refusal("the server cannot start another thread");
+    }
+  }
+
+  /** With none left, a client would hear nothing at all. Java has raised the soft limit itself. */
+  private static void requireSpareDescriptors() {
+    try {
+      openTogether(SPARE_DESCRIPTORS);
+    } catch (IOException e) {
+      throw new Refusal(
+          "the server has nearly reached its limit of open files ("
+              + e.getMessage()
+              + "). Close some sessions, or raise the limit with `ulimit -n` or Docker's `--ulimit nofile`");
+    }
+  }
+
+  private static void openTogether(int sockets) throws IOException {
+    List<SocketChannel> opened = new ArrayList<>();
+    try {
+      while (opened.size() < sockets) {
+        opened.add(SocketChannel.open());
+      }
+    } finally {
+      for (SocketChannel socket : opened) {
+        socket.close();
+      }
     }
   }
 
