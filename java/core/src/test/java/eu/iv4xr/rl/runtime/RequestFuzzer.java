@@ -71,11 +71,11 @@ public final class RequestFuzzer {
     try (batch) {
       Requests requests = new Requests(batch, LIMITS);
       ByteBuffer frame = ByteBuffer.allocate(batch.replyBytes()).order(ByteOrder.LITTLE_ENDIAN);
-      requests.transition(new Request(Kind.RESET, frame, Header.NO_TAIL), frame, null);
+      requests.transition(new Request(Kind.RESET, frame, Header.NO_TAIL), frame);
       switch (request.kind()) {
         case OPEN -> LIMITS.arguments(Opening.class, request);
         case OFFER_LANE -> LIMITS.arguments(LaneWish.class, request);
-        case RESET, STEP, RECV -> requests.transition(request, frame, null);
+        case RESET, STEP, RECV -> requests.transition(request, frame);
         default -> requests.answer(request);
       }
     } catch (Refusal expected) {
