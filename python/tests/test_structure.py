@@ -6,7 +6,17 @@ from pathlib import Path
 
 ROOT = Path(__file__).parents[2]
 
-PYTHON_CORE = ["errors", "wire", "jvm", "transports", "session", "proxies", "api", "registry"]
+PYTHON_CORE = [
+    "errors",
+    "files",
+    "wire",
+    "jvm",
+    "transports",
+    "session",
+    "proxies",
+    "api",
+    "registry",
+]
 """Each may import only those before it. All other modules are adapters, and build on these."""
 
 

@@ -1,34 +1,38 @@
 """Compiles source files, builds a Maven project, and finds the environments in classes."""
 
+import hashlib
 import os
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Sequence
 from pathlib import Path
+from xml.etree import ElementTree
 
 from iv4xrl.errors import BridgeError
 from iv4xrl.jvm import java
-from iv4xrl.jvm.cache import BUILD_SECONDS, Build, cached, class_files
+from iv4xrl.jvm.cache import BUILD_SECONDS, Build, cached, class_files, files_under, fresh
 from iv4xrl.jvm.command import server_command, server_environment
 from iv4xrl.jvm.jar import JAR
 
 _LIST_DEPENDENCIES = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
-_DEPENDENCY_LIST = Path("target", "iv4xrl.classpath")
+_DESCRIBE_MODULES = "org.apache.maven.plugins:maven-help-plugin:3.5.1:effective-pom"
+_QUICK_JIT = "-XX:TieredStopAtLevel=1"
+"""A tool ends before the optimising compiler would pay for itself."""
 
 
 def compile_sources(files: Sequence[Path], classpath: Sequence[str]) -> Build:
-    """The files lie in one folder."""
+    """The files lie in one folder. The compiler itself says what else it has looked at."""
     folder, given = files[0].parent, list(map(str, files))
 
     def build(out: Path) -> Build:
         failure = f"cannot compile {files[0] if len(files) == 1 else f'the sources in {folder}'}"
         environments = _run_tool("SourceCompiler", given, classpath, out, failure)
-        return Build(environments, [str(out / "classes")], _lines(out / "sources.txt"))
+        inputs = _lines(out / "inputs.txt") if (out / "inputs.txt").exists() else None
+        return Build(environments, [str(out / "classes")], inputs)
 
-    # A new sibling can change what a simple name means.
-    siblings = sorted(map(str, folder.glob("*.java")))
     name = os.pathsep.join([*given, *classpath])
-    return cached(name, [*siblings, *class_files(classpath)], build)
+    return cached(name, [*given, *class_files(classpath)], build)
 
 
 def search(places: Sequence[str], classpath: Sequence[str]) -> Build:
@@ -40,58 +44,74 @@ def search(places: Sequence[str], classpath: Sequence[str]) -> Build:
 
 
 def build_project(project: Path) -> Build:
+    """Maven always runs, since only it and its plugins know what a build reads."""
+    return fresh(f"the Maven project {project}", lambda: _copy(project, *_run_maven(project)))
+
+
+def _copy(project: Path, own: Sequence[str], jars: Sequence[str]) -> Build:
     """The class path has copies of the modules' classes, which `mvn clean` cannot take away."""
-    files = _project_files(project)
 
     def build(out: Path) -> Build:
-        lists = [pom.parent / _DEPENDENCY_LIST for pom in files if pom.name == "pom.xml"]
-        for listing in lists:
-            listing.unlink(missing_ok=True)
-        _run_maven(project)
-        lists = [listing for listing in lists if listing.exists()]
-        own = [str(listing.with_name("classes")) for listing in lists]
-        copies = [
-            shutil.copytree(classes, str(out / str(number)))
-            for number, classes in enumerate(filter(os.path.isdir, own))
-        ]
-        listed = os.pathsep.join(listing.read_text("utf-8") for listing in lists)
-        others = dict.fromkeys(listed.split(os.pathsep))
-        jars = [entry for entry in others if entry not in ("", str(JAR), *own)]
-        return Build(_environments(copies, jars, out), [*copies, *jars], jars)
+        copies = [str(out / str(number)) for number in range(len(own))]
+        for classes, copy in zip(own, copies, strict=True):
+            shutil.copytree(classes, copy)
+        return Build(_environments(copies, jars, out), [*copies, *jars])
 
-    parents = [folder / "pom.xml" for folder in project.parents]
-    return cached(str(project), [str(file) for file in files + parents], build)
+    # By content, as Maven may write the same files again.
+    digest = hashlib.sha256()
+    for file in (file for classes in own for file in files_under(classes)):
+        digest.update(os.fsencode(file) + hashlib.sha256(Path(file).read_bytes()).digest())
+    return cached(str(project), jars, build, digest.hexdigest())
 
 
-def _project_files(project: Path) -> list[Path]:
-    """Its poms, Maven's settings for it, its Java wherever that lies, and all under `src`."""
-    found = []
-    for top, folders, files in os.walk(project):
-        skipped = "target" if "pom.xml" in files else None
-        folders[:] = sorted(
-            name for name in folders if name == ".mvn" or (name[0] != "." and name != skipped)
-        )
-        whole = {"src", ".mvn"} & set(Path(top).relative_to(project).parts)
-        wanted = (name for name in files if whole or name == "pom.xml" or name.endswith(".java"))
-        found += [Path(top, name) for name in sorted(wanted)]
-    return found
-
-
-def _run_maven(project: Path) -> None:
+def _run_maven(project: Path) -> tuple[list[str], list[str]]:
+    """Returns the modules' folders of classes, and the jars that they depend on."""
     maven = shutil.which("mvn") or shutil.which("mvnw", path=project)
     if maven is None:
         raise BridgeError(
             f"{project} is a Maven project, but there is no `mvn` on PATH. "
             "Install Maven, or launch the project's jars"
         )
-    settings = {
-        "style.color": "never",
-        "iv4xrl.jar": JAR,
-        "mdep.outputFile": _DEPENDENCY_LIST,
-        "outputEncoding": "UTF-8",
-    }
-    options = ["--batch-mode", "--quiet", *(f"-D{key}={value}" for key, value in settings.items())]
-    _run([maven, *options, "compile", _LIST_DEPENDENCIES], f"Maven cannot build {project}", project)
+    with tempfile.TemporaryDirectory() as scratch:
+        settings = {
+            "style.color": "never",
+            "iv4xrl.jar": JAR,
+            # Maven fills in the names for each module.
+            "mdep.outputFile": Path(scratch, "${project.groupId}", "${project.artifactId}.txt"),
+            "outputEncoding": "UTF-8",
+        }
+        options = [
+            "--batch-mode",
+            "--quiet",
+            *(f"-D{key}={each}" for key, each in settings.items()),
+        ]
+        tuning = {"MAVEN_OPTS": f"{_QUICK_JIT} {os.environ.get('MAVEN_OPTS', '')}"}
+
+        def run(*goals: str) -> None:
+            _run([maven, *options, *goals], f"Maven cannot build {project}", project, tuning)
+
+        models = Path(scratch, "models.xml")
+        describe, build = [f"-Doutput={models}", _DESCRIBE_MODULES], ["compile", _LIST_DEPENDENCIES]
+        try:
+            run(*describe, *build)
+        except BridgeError:
+            if not (models.exists() and _has_output_property(models)):
+                raise
+        if _has_output_property(models):
+            run(*build)
+        root = ElementTree.parse(models).getroot()
+        modules = root.findall("{*}project") or [root]
+        own = [module.findtext("{*}build/{*}outputDirectory", "") for module in modules]
+        lists = sorted(Path(scratch).glob("*/*.txt"))
+        listed = os.pathsep.join(listing.read_text("utf-8") for listing in lists)
+    others = dict.fromkeys(listed.split(os.pathsep))
+    jars = [entry for entry in others if entry not in ("", str(JAR), *own)]
+    return list(filter(os.path.isdir, dict.fromkeys(own))), jars
+
+
+def _has_output_property(models: Path) -> bool:
+    """Then our option for the help plugin has overridden it, and the build must be made again."""
+    return ElementTree.parse(models).find(".//{*}properties/{*}output") is not None
 
 
 def _environments(places: Sequence[str], classpath: Sequence[str], out: Path) -> list[str]:
@@ -103,9 +123,7 @@ def _run_tool(
 ) -> list[str]:
     """Returns the environments that the tool found."""
     (out / "given.txt").write_text("".join(f"{path}\n" for path in given), "utf-8")
-    # It ends before the optimising compiler would pay for itself.
-    options = ["-XX:TieredStopAtLevel=1"]
-    command = server_command(classpath, options, [str(out)], f"eu.iv4xr.rl.tools.{tool}")
+    command = server_command(classpath, [_QUICK_JIT], [str(out)], f"eu.iv4xr.rl.tools.{tool}")
     try:
         _run(command, failure)
     except BridgeError:
@@ -114,12 +132,17 @@ def _run_tool(
     return _lines(out / "environments.txt")
 
 
-def _run(command: Sequence[str], failure: str, folder: Path | None = None) -> None:
+def _run(
+    command: Sequence[str],
+    failure: str,
+    folder: Path | None = None,
+    variables: dict[str, str] | None = None,
+) -> None:
     try:
         run = subprocess.run(
             command,
             cwd=folder,
-            env=server_environment(),
+            env=server_environment() | (variables or {}),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,

@@ -5,13 +5,14 @@ import hashlib
 import json
 import os
 import shutil
-import sqlite3
+import stat
 import tempfile
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from iv4xrl import files
 from iv4xrl.errors import BridgeError
 from iv4xrl.jvm import java
 from iv4xrl.jvm.jar import JAR
@@ -23,39 +24,60 @@ _KEPT_SECONDS = 30 * 24 * 3600
 class Build(NamedTuple):
     environments: Sequence[str]
     classpath: Sequence[str]
-    inputs: Sequence[str] = ()
-    """The files that it turned out to depend on, beyond those known beforehand."""
+    inputs: Sequence[str] | None = ()
+    """The files and packages that it turned out to depend on; None if nobody can tell."""
 
 
-def cached(name: str, known_inputs: Sequence[str], build: Callable[[Path], Build]) -> Build:
-    """Calls `build` with an empty folder, unless its last result still holds.
+def cached(
+    name: str, known_inputs: Sequence[str], build: Callable[[Path], Build], version: str = ""
+) -> Build:
+    """Calls `build` with an empty folder, unless its last result for this `version` still holds.
 
     Each build gets a new folder, so the classes of a running JVM never change under it.
     """
-    root = _root()
-    stem = hashlib.sha256(os.fsencode(f"{JAR}\0{name}")).hexdigest()[:16]
-    index = root / f"{stem}.json"
     known = [str(JAR), os.path.realpath(java.find()), *known_inputs]
-    with _locked(root / f"{stem}.lock", name):
+    with _entry(name) as index:
         with contextlib.suppress(OSError, ValueError):
             folder, stamp, fields = json.loads(index.read_bytes())
             result = Build(*fields)
-            if stamp == _stamp(known) + _stamp(result.inputs):
+            inputs = result.inputs
+            if inputs is not None and stamp == version + _stamp(known) + _stamp(inputs):
                 os.utime(folder)
                 os.utime(index)
                 return result
-        _evict(root)
-        folder = tempfile.mkdtemp(prefix=f"{stem}-", dir=root)
+        _evict(index.parent)
+        folder = tempfile.mkdtemp(prefix=f"{index.stem}-", dir=index.parent)
         started, before = time.time_ns(), _stamp(known)
         try:
             result = build(Path(folder))
+            # A file that was saved during the build may be newer than what the build read.
+            stamp = version + before + _stamp(result.inputs or (), unchanged_since=started)
+            files.replace(index, json.dumps([folder, stamp, result]).encode())
         except BaseException:
             shutil.rmtree(folder, ignore_errors=True)
             raise
-        # A file that was saved during the build may be newer than what the build read.
-        stamp = before + _stamp(result.inputs, unchanged_since=started)
-        index.write_text(json.dumps([folder, stamp, result]))
         return result
+
+
+def fresh(name: str, build: Callable[[], Build]) -> Build:
+    """The result of a `build` that began after this call, which launches at one time share."""
+    asked = time.time_ns()
+    with _entry(name) as index:
+        with contextlib.suppress(OSError, ValueError):
+            started, fields = json.loads(index.read_bytes())
+            if asked < started <= time.time_ns():
+                return Build(*fields)
+        started, result = time.time_ns(), build()
+        files.replace(index, json.dumps([started, result]).encode())
+        return result
+
+
+@contextlib.contextmanager
+def _entry(name: str) -> Iterator[Path]:
+    """The file that describes the last build of this name, under its lock."""
+    stem = hashlib.sha256(os.fsencode(f"{JAR}\0{name}")).hexdigest()[:16]
+    with _locked(_root() / f"{stem}.lock", name):
+        yield _root() / f"{stem}.json"
 
 
 def stored(content: bytes) -> Path:
@@ -66,28 +88,51 @@ def stored(content: bytes) -> Path:
         # Another JVM may be reading it, so a sound file is never written again.
         if not file.exists() or file.read_bytes() != content:
             _evict(root)
-            file.write_bytes(content)
+            files.replace(file, content)
         os.utime(file)
     return file
 
 
 def class_files(classpath: Iterable[str]) -> list[str]:
     """The files on which a class path's meaning depends."""
-    files = []
-    for entry in map(Path, classpath):
-        files += sorted(entry.rglob("*.class")) if entry.is_dir() else [entry]
-    return list(map(str, files))
+    found = []
+    for entry in classpath:
+        if os.path.isdir(entry):
+            found += [file for file in files_under(entry) if file.endswith(".class")]
+        else:
+            found.append(entry)
+    return found
+
+
+def files_under(folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
+    """In order, and through links as Java goes through them, but not round a loop."""
+    real = os.path.realpath(folder)
+    if real not in above and os.access(folder, os.R_OK):
+        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+            if entry.is_dir():
+                yield from files_under(entry.path, (*above, real))
+            elif entry.is_file():
+                yield entry.path
 
 
 def _stamp(paths: Iterable[str], unchanged_since: int | None = None) -> str:
+    """A folder stands for a package: its classes, and the names of its sources."""
     digest = hashlib.sha256()
     for path in paths:
         digest.update(os.fsencode(path) + b"\0")
-        with contextlib.suppress(FileNotFoundError):
+        with contextlib.suppress(OSError):
             status = os.stat(path)
             if unchanged_since and status.st_ctime_ns > unchanged_since:
                 return "stale"
-            digest.update(f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}".encode())
+            if stat.S_ISDIR(status.st_mode):
+                names = sorted(os.listdir(path))
+                classes = [os.path.join(path, name) for name in names if name.endswith(".class")]
+                sources = [name for name in names if name.endswith(".java")]
+                state: object = sources, _stamp(classes, unchanged_since)
+            else:
+                times = status.st_mtime_ns, status.st_ctime_ns
+                state = status.st_ino, status.st_size, times
+            digest.update(ascii(state).encode())
     return digest.hexdigest()
 
 
@@ -99,23 +144,19 @@ def _root() -> Path:
 
 @contextlib.contextmanager
 def _locked(path: Path, name: str) -> Iterator[None]:
-    """SQLite's lock holds between threads and processes on every system, and dies with them."""
-    with contextlib.ExitStack() as stack:
-        try:
+    try:
+        with files.writing(path.parent):
             path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            lock = sqlite3.connect(path, timeout=2 * BUILD_SECONDS)
-            stack.callback(lock.close)
-            lock.execute("BEGIN EXCLUSIVE")
-        except (OSError, sqlite3.Error) as error:
-            raise BridgeError(
-                f"cannot build {name} in {path.parent}: {error}. "
-                "Set IV4XRL_CACHE to a folder that you can write to"
-            ) from None
-        yield
+            with files.locked(path, 2 * BUILD_SECONDS):
+                yield
+    except files.WriteError as error:
+        raise BridgeError(
+            f"cannot build {name}: {error}. Set IV4XRL_CACHE to a folder that you can write to"
+        ) from None
 
 
 def _evict(root: Path) -> None:
-    """Locks stay: they are empty, and a process may be waiting on one."""
+    """A lock is for its holder to remove."""
     for entry in root.iterdir():
         with contextlib.suppress(OSError):
             if entry.suffix != ".lock" and time.time() - entry.stat().st_mtime > _KEPT_SECONDS:

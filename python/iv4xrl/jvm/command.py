@@ -1,7 +1,10 @@
 """The command line and environment variables of a server's JVM."""
 
+import functools
+import locale
 import os
 import re
+import subprocess
 import sys
 from collections.abc import Sequence
 
@@ -56,6 +59,21 @@ def _memory_options(jvm_options: Sequence[str]) -> list[str]:
 def server_environment() -> dict[str, str]:
     """In the C locale Java cannot open a path with an accent."""
     variables = dict(os.environ)
-    if variables.get("LC_ALL") in ("C", "POSIX"):
-        variables["LC_ALL"] = "C.UTF-8"
+    chosen = {name: each for name, each in variables.items() if name.startswith(("LANG", "LC_"))}
+    if sys.platform == "linux" and _leaves_java_in_the_c_locale(tuple(chosen.items())):
+        utf_8 = sys.getfilesystemencoding() in ("utf-8", "ascii")
+        variables["LC_ALL"] = "C.UTF-8" if utf_8 else locale.setlocale(locale.LC_CTYPE)
     return variables
+
+
+@functools.cache
+def _leaves_java_in_the_c_locale(variables: tuple[tuple[str, str], ...]) -> bool:
+    """It does too if any one of them names a locale that is not installed, as `locale` says."""
+    try:
+        run = subprocess.run(
+            ["locale", "charmap"], env=os.environ | dict(variables), capture_output=True, timeout=30
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        # Such a system is too small to have more locales than the built-in ones.
+        return True
+    return bool(run.stderr) or run.stdout.strip() in (b"ANSI_X3.4-1968", b"ASCII")

@@ -6,16 +6,21 @@ import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.FileSystem;
+import java.nio.file.FileSystemLoopException;
 import java.nio.file.FileSystems;
+import java.nio.file.FileVisitOption;
+import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.ProviderNotFoundException;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
-import java.util.stream.Stream;
 import java.util.zip.ZipException;
 
 /**
@@ -86,14 +91,32 @@ public final class EnvironmentFinder {
 
   private static List<String> classesUnder(Path root) throws IOException {
     String separator = root.getFileSystem().getSeparator();
-    try (Stream<Path> files = Files.walk(root)) {
-      return files
-          .map(file -> root.relativize(file).toString())
-          // A hyphen marks what is no class: module-info, package-info and META-INF.
-          .filter(file -> file.endsWith(".class") && !file.contains("-"))
-          .map(file -> file.substring(0, file.lastIndexOf('.')).replace(separator, "."))
-          .toList();
-    }
+    List<Path> files = new ArrayList<>();
+    Files.walkFileTree(
+        root,
+        Set.of(FileVisitOption.FOLLOW_LINKS),
+        Integer.MAX_VALUE,
+        new SimpleFileVisitor<>() {
+          @Override
+          public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+            files.add(file);
+            return FileVisitResult.CONTINUE;
+          }
+
+          @Override
+          public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
+            if (e instanceof FileSystemLoopException) {
+              return FileVisitResult.CONTINUE;
+            }
+            throw e;
+          }
+        });
+    return files.stream()
+        .map(file -> root.relativize(file).toString())
+        // A hyphen marks what is no class: module-info, package-info and META-INF.
+        .filter(file -> file.endsWith(".class") && !file.contains("-"))
+        .map(file -> file.substring(0, file.lastIndexOf('.')).replace(separator, "."))
+        .toList();
   }
 
   /** A fat jar holds the bundled environments too; those load from the server's jar. */

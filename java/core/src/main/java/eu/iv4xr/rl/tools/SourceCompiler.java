@@ -21,8 +21,9 @@ import javax.tools.ToolProvider;
  * Compiles source files, with the sources around them that they use, against this JVM's class path.
  *
  * <p>The argument is a folder whose {@code given.txt} lists the files. It gets {@code classes/},
- * {@code sources.txt} (the files read) and {@code environments.txt} (the environments that the
- * given files declare).
+ * {@code environments.txt} (the environments that the given files declare) and {@code inputs.txt}
+ * (what the result depends on). The last is left out after annotation processors, which may read
+ * anything.
  */
 public final class SourceCompiler {
   private SourceCompiler() {}
@@ -58,10 +59,15 @@ public final class SourceCompiler {
       standard.setLocationFromPaths(StandardLocation.CLASS_OUTPUT, List.of(classes));
       standard.setLocationFromPaths(StandardLocation.SOURCE_PATH, roots);
       List<String> options = List.of("-g", "-parameters", "-Xprefer:source", "-implicit:class");
-      if (!javac.getTask(null, files, null, options, null, units).call()) {
+      JavacTask task = (JavacTask) javac.getTask(null, files, null, options, null, units);
+      ProcessorWatch processors = ProcessorWatch.on(task);
+      if (!task.call()) {
         return false;
       }
-      Files.write(out.resolve("sources.txt"), files.read().stream().map(Path::toString).toList());
+      if (!processors.ran()) {
+        Files.write(
+            out.resolve("inputs.txt"), files.inputs().stream().map(Path::toString).toList());
+      }
       List<String> own =
           EnvironmentFinder.find(List.of(classes)).stream()
               .filter(name -> declared.stream().anyMatch(top -> (name + "$").startsWith(top + "$")))

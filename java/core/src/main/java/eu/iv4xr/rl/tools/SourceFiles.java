@@ -15,16 +15,17 @@ import javax.tools.JavaFileObject;
 import javax.tools.StandardJavaFileManager;
 import javax.tools.StandardLocation;
 
-/** Gives javac its sources without their byte order marks, and notes which ones it reads. */
+/** Gives javac its sources without their byte order marks, and notes what it looks at. */
 final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManager> {
-  private final Set<Path> read = new LinkedHashSet<>();
+  private final Set<Path> inputs = new LinkedHashSet<>();
 
   SourceFiles(StandardJavaFileManager files) {
     super(files);
   }
 
-  Set<Path> read() {
-    return read;
+  /** The files that were read, and the folders in which a package was sought, there or not. */
+  Set<Path> inputs() {
+    return inputs;
   }
 
   JavaFileObject open(Path path) {
@@ -38,6 +39,12 @@ final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManage
     List<JavaFileObject> files = new ArrayList<>();
     for (JavaFileObject file : super.list(location, packageName, kinds, recurse)) {
       files.add(file.getKind() == JavaFileObject.Kind.SOURCE ? new Source(file) : file);
+    }
+    if (location == StandardLocation.SOURCE_PATH || location == StandardLocation.CLASS_PATH) {
+      // These include the jars that a manifest names.
+      for (Path root : fileManager.getLocationAsPaths(location)) {
+        inputs.add(Files.isDirectory(root) ? root.resolve(packageName.replace('.', '/')) : root);
+      }
     }
     return files;
   }
@@ -73,7 +80,7 @@ final class SourceFiles extends ForwardingJavaFileManager<StandardJavaFileManage
     @Override
     public CharSequence getCharContent(boolean ignoreEncodingErrors) throws IOException {
       Path path = fileManager.asPath(fileObject);
-      read.add(path);
+      inputs.add(path);
       try {
         return Files.readString(path).replaceFirst("^\uFEFF", "");
       } catch (CharacterCodingException e) {
