@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from iv4xrl import files
 from iv4xrl.errors import BridgeError
 from iv4xrl.jvm.command import server_command, server_environment
 from iv4xrl.jvm.coverage import AGENT, PATTERNS_OPTION
@@ -49,10 +50,10 @@ def analyse(
     """Writes the report of some jacoco.exec contents. Returns the coverage up to each of them."""
     launch, patterns = _measuring(recipe)
     classpath = [*launch.program.classpath, str(AGENT)]
-    with tempfile.TemporaryDirectory() as scratch:
+    with files.filling(folder) as drafts, tempfile.TemporaryDirectory() as scratch:
         for index, dump in enumerate(dumps):
             Path(scratch, f"{index}.exec").write_bytes(dump)
-        arguments = [os.path.abspath(path) for path in (folder, scratch, *roots)]
+        arguments = [os.path.abspath(path) for path in (drafts, scratch, *roots)]
         run = subprocess.run(
             server_command(classpath, [patterns], arguments, "eu.iv4xr.rl.coverage.Report"),
             capture_output=True,
@@ -60,8 +61,8 @@ def analyse(
             errors="replace",
             env=server_environment(),
         )
-    if run.returncode:
-        raise BridgeError(f"JaCoCo could not write its report to {folder}:\n{run.stderr}")
+        if run.returncode:
+            raise BridgeError(f"JaCoCo could not write its report to {folder}:\n{run.stderr}")
     total, *covered = map(int, run.stdout.split()[-1 - len(dumps) :])
     return [Branches(each, total) for each in covered]
 

@@ -9,6 +9,7 @@ from typing import Any
 import click
 from gymnasium.error import Error
 
+from iv4xrl import interrupts
 from iv4xrl.errors import BridgeError
 
 
@@ -33,7 +34,8 @@ class _Commands(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         """The bridge's errors speak for themselves; a Python traceback would bury them."""
         try:
-            return super().invoke(ctx)
+            with interrupts.terminating_as_ctrl_c():
+                return super().invoke(ctx)
         except (BridgeError, Error) as error:
             raise click.ClickException(str(error)) from None
 

@@ -1,5 +1,7 @@
 """`iv4xrl explore`."""
 
+import contextlib
+import itertools
 import re
 import sys
 import time
@@ -8,6 +10,7 @@ from typing import Any
 
 import click
 
+from iv4xrl.cli import _runs
 from iv4xrl.cli._extras import needing
 from iv4xrl.cli._target import Target, with_target
 from iv4xrl.cli.train import model_file
@@ -59,24 +62,27 @@ def command(
 ) -> None:
     """Search ENV for faults, and write a trace and a JUnit test of each, and a report.
 
-    Ctrl-C ends the search early. The exit status is 1 after a finding, and else 2 after a fault
-    of the wrapper or the bridge. It starts JVMs of its own, so it cannot search a running server.
+    Ctrl-C, SIGTERM and SIGHUP end the search early. The exit status is 1 after a finding, and else
+    2 after a fault of the wrapper or the bridge. It starts JVMs of its own, so it cannot search a
+    running server.
     """
     if target.address:
         raise click.UsageError("explore starts and ends JVMs; name the class, not an address")
     if coverage and no_coverage:
         raise click.UsageError("give --coverage or --no-coverage, not both")
-    folder = out or Path("runs", time.strftime("explore-%Y%m%d-%H%M%S"))
+    stem = time.strftime("explore-%Y%m%d-%H%M%S")
+    names = itertools.chain([stem], _runs.numbered(stem))
     try:
-        result = explore(
-            target.name,
-            folder,
-            policy=_policy(target, policy, settings["seed"]),
-            coverage=() if no_coverage else coverage or None,
-            progress=True,
-            **target.keywords(),
-            **settings,
-        )
+        with contextlib.nullcontext(out) if out else _runs.new_folder(names) as folder:
+            result = explore(
+                target.name,
+                folder,
+                policy=_policy(target, policy, settings["seed"]),
+                coverage=() if no_coverage else coverage or None,
+                progress=True,
+                **target.keywords(),
+                **settings,
+            )
     except (BridgeError, ValueError, OSError) as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(_TROUBLE)
@@ -97,6 +103,7 @@ def _policy(target: Target, name: str, seed: int) -> Any:
 def _summarise(result: Exploration, folder: Path) -> None:
     for number, finding in enumerate(result.findings + result.wrapper_faults, 1):
         labels = ["flaky"] * finding.flaky + ["the wrapper's fault"] * (not finding.fault.in_system)
+        labels += ["not replayed"] * (not finding.replays)
         labels.append(f"{len(finding.episode.actions)} steps")
         # The system's text must not steer the terminal.
         title = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", finding.fault.title)

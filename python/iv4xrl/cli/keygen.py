@@ -5,7 +5,10 @@ from pathlib import Path
 
 import click
 
+from iv4xrl import files
 from iv4xrl.transports.keys import add_client
+
+_WAIT_SECONDS = 10
 
 
 @click.command("keygen")
@@ -21,13 +24,12 @@ def command(folder: Path, client: str) -> None:
             "use letters, digits, . and -, and not 'server'", None, None, "--client"
         )
     server_file, client_file = folder / "server.key", folder / f"{client}.key"
-    if client_file.exists():
-        raise click.ClickException(f"{client_file} exists; name another client with --client")
-    try:
+    with files.writing(folder):
         folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    with files.claimed(folder, _WAIT_SECONDS):
+        if client_file.exists():
+            raise click.ClickException(f"{client_file} exists; name another client with --client")
         add_client(server_file, client_file)
-    except OSError as error:
-        raise click.ClickException(f"cannot write the keys: {error}") from None
     click.echo(
         f"On the server:  iv4xrl serve --address tcp://0.0.0.0:5555 --keys {server_file}\n"
         f'On the client:  iv4xrl.connect("tcp://HOST:5555", key={str(client_file)!r})'

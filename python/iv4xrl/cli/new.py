@@ -9,6 +9,7 @@ from pathlib import Path
 
 import click
 
+from iv4xrl import files
 from iv4xrl.cli import _wheel
 from iv4xrl.jvm.jar import JAR, SOURCES
 
@@ -23,21 +24,19 @@ def command(name: Path, text: bool) -> None:
     """Write a Maven project with an environment and its test into the folder NAME."""
     folder = Path(os.path.abspath(name))
     names = _names(folder.name)
-    try:
-        if folder.exists() and any(entry.name != ".git" for entry in folder.iterdir()):
+    with files.filling(folder) as drafts:
+        if any(entry != ".git" for entry in files.contents(folder)):
             raise click.ClickException(f"{folder} is not empty; choose another name")
         for template in ("every", "text" if text else "plain"):
-            _copy(_TEMPLATES / template, folder, names)
-        (folder / "lib").mkdir()
+            _copy(_TEMPLATES / template, drafts, names)
+        (drafts / "lib").mkdir()
         for jar in (JAR, SOURCES):
-            shutil.copyfile(jar, folder / "lib" / jar.name)
-        if not _wheel.repack(folder / "lib"):
+            shutil.copyfile(jar, drafts / "lib" / jar.name)
+        if not _wheel.repack(drafts / "lib"):
             click.echo(
                 "iv4xrl is running from its sources. The Dockerfile needs its wheel in lib/.",
                 err=True,
             )
-    except OSError as error:
-        raise click.ClickException(f"cannot write the project: {error}") from None
     click.echo(f"Wrote {names['MyEnv']} and its test in {folder}. Next:")
     place = f"./{name}" if str(name).startswith("-") else str(name)
     steps = [f"cd {shlex.quote(place)}", "mvn test", "iv4xrl check ."]

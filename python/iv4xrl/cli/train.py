@@ -1,7 +1,6 @@
 """`iv4xrl train`."""
 
 import contextlib
-import itertools
 import re
 from pathlib import Path
 from typing import Any
@@ -9,6 +8,8 @@ from typing import Any
 import click
 from tqdm import tqdm
 
+from iv4xrl import files, interrupts
+from iv4xrl.cli import _runs
 from iv4xrl.cli._extras import needing
 from iv4xrl.cli._target import Target, with_target
 
@@ -49,18 +50,25 @@ def command(
 ) -> None:
     """Train an agent on ENV with PPO, and save it with its learning curve.
 
-    Ctrl-C stops early and saves.
+    Ctrl-C, SIGTERM and SIGHUP stop early and save.
     """
-    with needing("train"):
-        from iv4xrl.training import ppo
-        from iv4xrl.training.progress import Progress
+    with contextlib.ExitStack() as stack:
+        if out is not None:
+            stack.enter_context(files.claimed(out))
+            _require_no_results(out)
+        with needing("train"):
+            from iv4xrl.training import ppo
+            from iv4xrl.training.progress import Progress
 
-        if exporting:
-            from iv4xrl.policies.export import export
+            if exporting:
+                from iv4xrl.policies.export import export
 
-    with contextlib.closing(target.open_vec(num_envs)) as envs:
+        envs = stack.enter_context(contextlib.closing(target.open_vec(num_envs)))
         agent = ppo.new_agent(envs, **settings)
-        folder = _claim(out, envs.name)
+        if out is None:
+            names = _runs.numbered(re.sub(r"\W", "_", envs.name.rpartition(".")[2]))
+            out = stack.enter_context(_runs.new_folder(names))
+            stack.enter_context(files.claimed(out))
         title = f"{type(agent.model).__name__} on {envs.name}"
         bar = tqdm(desc=title, total=steps, unit=" steps", unit_scale=True, mininterval=0.5)
         progress = Progress(bar)
@@ -68,38 +76,22 @@ def command(
             with bar:
                 ppo.learn(agent, steps, [progress])
         finally:
-            # Hours of learning must outlive Ctrl-C, or an exception in Java.
+            # Hours of learning must outlive Ctrl-C, an exception in Java, and the terminal.
             if agent.model.num_timesteps:
-                agent.save(folder / MODEL)
-                progress.write_table(folder / EPISODES)
-                progress.draw_curve(folder / CURVE, title)
-                click.echo(progress.summary())
-                click.echo(f"Saved {MODEL}, {CURVE} and {EPISODES} in {folder}")
-                if exporting:
-                    export(agent, folder / EXPORTED)
-                    click.echo(f"Exported {folder / EXPORTED}")
-    click.echo(f"To watch it, give `iv4xrl play` the same ENV and --policy {folder / MODEL}")
+                with interrupts.deferred():
+                    agent.save(out / MODEL)
+                    progress.write_table(out / EPISODES)
+                    progress.draw_curve(out / CURVE, title)
+                    with contextlib.suppress(OSError):
+                        click.echo(progress.summary())
+                        click.echo(f"Saved {MODEL}, {CURVE} and {EPISODES} in {out}")
+                    if exporting:
+                        export(agent, out / EXPORTED)
+                        click.echo(f"Exported {out / EXPORTED}")
+    click.echo(f"To watch it, give `iv4xrl play` the same ENV and --policy {out / MODEL}")
 
 
-def _claim(out: Path | None, name: str) -> Path:
-    """A folder in which no earlier result will be overwritten."""
-    try:
-        if out is None:
-            return _new_folder(re.sub(r"\W", "_", name.rpartition(".")[2]))
-        out.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise click.ClickException(f"cannot make the folder ({error}); change --out") from None
+def _require_no_results(out: Path) -> None:
     for each in (MODEL, CURVE, EPISODES, EXPORTED):
         if (out / each).exists():
             raise click.ClickException(f"{out / each} exists; remove it, or change --out")
-    return out
-
-
-def _new_folder(stem: str) -> Path:
-    numbers = itertools.count(1)
-    Path("runs").mkdir(exist_ok=True)
-    while True:
-        folder = Path("runs", f"{stem}-{next(numbers)}")
-        with contextlib.suppress(FileExistsError):
-            folder.mkdir()
-            return folder

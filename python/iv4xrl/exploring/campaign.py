@@ -2,7 +2,7 @@
 
 import contextlib
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,7 +16,7 @@ from iv4xrl.exploring import output
 from iv4xrl.exploring.faults import BUNDLED, Triage
 from iv4xrl.exploring.judge import Judge
 from iv4xrl.exploring.junit import Subject
-from iv4xrl.exploring.results import Exploration
+from iv4xrl.exploring.results import Exploration, Finding
 from iv4xrl.exploring.search import Policy, Search
 from iv4xrl.jvm import jar
 from iv4xrl.jvm.coverage import jvm_options as coverage_options
@@ -57,65 +57,96 @@ def explore(
         raise ValueError(f"policy is {policy!r}; use 'guided', 'random' or a function")
     if not (0 < seconds < math.inf and 0 < hang_seconds < math.inf and depth > 0):
         raise ValueError("seconds, hang_seconds and depth must be positive and finite")
-    program = resolve(environment, classpath)
-    patterns = _everything(program.environment) if coverage is None else coverage
-    patterns = [patterns] if isinstance(patterns, str) else patterns
-    if policy == "guided" and not patterns:
-        raise ValueError("guided play needs coverage; turn that on, or play at random")
-    measuring = coverage_options(patterns)
     roots, folder = source_folders(sources), Path(out)
-    output.prepare(folder)
-    keywords: dict[str, Any] = {
-        "classpath": program.classpath,
-        "config": config,
-        "max_episode_steps": max_episode_steps,
-        "timeout": timeout + hang_seconds,
-        "jvm_options": [
-            f"-Div4xrl.explore.hangMillis={math.ceil(hang_seconds * 1000)}",
-            # Else the JIT drops the stack trace of an exception that is thrown often.
-            "-XX:-OmitStackTraceInFastThrow",
-            "-enableassertions",
-            "-disableassertions:eu.iv4xr.rl...",
-            *split_options(jvm_options),
-        ],
-    }
-    searching = {"jvm_options": [*keywords["jvm_options"], *measuring], "share": share}
-    envs = _open(program.environment, num_envs, **keywords | searching)
-    with contextlib.closing(envs):
-        (wrappers,) = envs.call("wrapperClasses", ids=[0])
-        triage = Triage(patterns, wrappers)
-        chooser = policy if callable(policy) else None
-        guided = policy == "guided"
-        search = Search(envs, triage, guided=guided, policy=chooser, depth=depth, seed=seed)
-        dumps = _run(search, envs if patterns else None, seconds, max_findings, progress)
-        spent = search.seconds
-    found = sorted(search.findings.values(), key=lambda finding: not finding.fault.in_system)
-    shown = progress and bool(found)
-    if found:
-        (folder / "traces").mkdir()
-        with launch(program.environment, **keywords) as env:
-            for finding in tqdm(found, "shrinking", disable=not shown):
-                Judge(env, triage, search.moves).shrink(finding, shrink_seconds)
-    for number, finding in enumerate(tqdm(found, "confirming", disable=not shown), 1):
-        finding.trace = f"traces/finding-{number}.trace"
-        # A new JVM, as the test will have: the fault may have needed what earlier episodes left.
-        with launch(program.environment, **keywords) as env:
-            Judge(env, triage, search.moves).confirm(finding, folder / finding.trace)
-    curve = analyse(envs.recipe, list(dumps), folder / "jacoco", roots) if dumps else []
-    result = Exploration(
-        envs.name,
+    with output.claimed(folder):
+        program = resolve(environment, classpath)
+        patterns = _everything(program.environment) if coverage is None else coverage
+        patterns = [patterns] if isinstance(patterns, str) else patterns
+        if policy == "guided" and not patterns:
+            raise ValueError("guided play needs coverage; turn that on, or play at random")
+        measuring = coverage_options(patterns)
+        keywords: dict[str, Any] = {
+            "classpath": program.classpath,
+            "config": config,
+            "max_episode_steps": max_episode_steps,
+            "timeout": timeout + hang_seconds,
+            "jvm_options": [
+                f"-Div4xrl.explore.hangMillis={math.ceil(hang_seconds * 1000)}",
+                # Else the JIT drops the stack trace of an exception that is thrown often.
+                "-XX:-OmitStackTraceInFastThrow",
+                "-enableassertions",
+                "-disableassertions:eu.iv4xr.rl...",
+                *split_options(jvm_options),
+            ],
+        }
+        searching = {"jvm_options": [*keywords["jvm_options"], *measuring], "share": share}
+        with contextlib.closing(
+            _open(program.environment, num_envs, **keywords | searching)
+        ) as envs:
+            (wrappers,) = envs.call("wrapperClasses", ids=[0])
+            triage = Triage(patterns, wrappers)
+            subject = Subject(wrappers[0], config or {}, envs.single_action_space, hang_seconds)
+            chooser = policy if callable(policy) else None
+            guided = policy == "guided"
+            search = Search(envs, triage, guided=guided, policy=chooser, depth=depth, seed=seed)
+            try:
+                dumps = _run(search, envs if patterns else None, seconds, max_findings, progress)
+            finally:
+                # Whoever has asked for a stop may kill this process before the shrinking ends.
+                result = _result(search, envs.name, policy, seed)
+                if search.steps or search.findings:
+                    output.write(result, subject, folder)
+
+        @contextlib.contextmanager
+        def judging() -> Iterator[Judge]:
+            with launch(program.environment, **keywords) as env:
+                yield Judge(env, triage, search.moves)
+
+        try:
+            with contextlib.suppress(KeyboardInterrupt):
+                curve = analyse(envs.recipe, list(dumps), folder / "jacoco", roots) if dumps else []
+                result.coverage.extend(zip(dumps.values(), curve, strict=True))
+            if found := result.findings + result.wrapper_faults:
+                _refine(found, judging, folder, shrink_seconds, progress)
+        finally:
+            output.write(result, subject, folder)
+    return result
+
+
+def _result(search: Search, name: str, policy: str | Policy, seed: int) -> Exploration:
+    found = search.findings.values()
+    return Exploration(
+        name,
         policy if isinstance(policy, str) else "trained",
         seed,
-        spent,
+        search.seconds,
         search.steps,
         search.episodes,
         [finding for finding in found if finding.fault.in_system],
         [finding for finding in found if not finding.fault.in_system],
-        list(zip(dumps.values(), curve, strict=True)),
+        [],
     )
-    subject = Subject(wrappers[0], config or {}, envs.single_action_space, hang_seconds)
-    output.write(result, subject, folder)
-    return result
+
+
+def _refine(
+    found: Sequence[Finding],
+    judging: Callable[[], contextlib.AbstractContextManager[Judge]],
+    folder: Path,
+    shrink_seconds: float,
+    progress: bool,
+) -> None:
+    """Shrinks and confirms. Ctrl-C ends either early, and what it has reached stays."""
+    hidden = None if progress else True
+    with contextlib.suppress(KeyboardInterrupt), judging() as judge:
+        for finding in tqdm(found, "shrinking", disable=hidden):
+            judge.shrink(finding, shrink_seconds)
+    with contextlib.suppress(KeyboardInterrupt):
+        for number, finding in enumerate(tqdm(found, "confirming", disable=hidden), 1):
+            trace = f"traces/finding-{number}.trace"
+            # A new JVM, as the test will have: the fault may need what earlier episodes left.
+            with judging() as judge:
+                judge.confirm(finding, folder / trace)
+                finding.trace = trace
 
 
 def _open(environment: str, num_envs: int | None, **keywords: Any) -> VectorEnv:
@@ -139,7 +170,8 @@ def _run(
     """Searches until time is up or Ctrl-C. Returns each state of the coverage, with its time."""
     dumps: dict[bytes, float] = {}
     layout = "{l_bar}{bar}| {n:.0f}/{total:.0f} s{postfix}"
-    bar = tqdm(desc="exploring", total=seconds, bar_format=layout, disable=not progress)
+    hidden = None if progress else True
+    bar = tqdm(desc="exploring", total=seconds, bar_format=layout, disable=hidden)
     look_at, over = 0.0, False
     with bar, contextlib.suppress(KeyboardInterrupt):
         while not over:

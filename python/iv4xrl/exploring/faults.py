@@ -8,6 +8,7 @@ from collections.abc import Sequence
 
 from iv4xrl.errors import BridgeTimeoutError, JavaError, ServerDiedError
 from iv4xrl.exploring.results import Fault
+from iv4xrl.interrupts import TERMINATING
 
 BUNDLED = "eu.iv4xr.rl.environment."
 _INVARIANT = "eu.iv4xr.rl.environment.testing.BrokenInvariantError: "
@@ -15,6 +16,7 @@ _HANG = "iv4xrl: a call hangs\n"
 _PLATFORM = ("java.", "javax.", "jdk.", "sun.", "com.sun.", "0x")
 _FRAME = re.compile(r"^\tat (?:\S*/)?([^\s(/]+)\.([^\s(.]+)\([^):]*(:\d+)?", re.MULTILINE)
 _RECURRING = 10
+_TERMINATED = {status for each in TERMINATING for status in (-each, 128 + each)}
 
 
 class Triage:
@@ -26,11 +28,14 @@ class Triage:
         self.of_trace = functools.lru_cache(1024)(self._of_trace)
 
     def of_error(self, error: Exception) -> Fault:
+        """A JVM that was told to stop, as a scheduler tells a whole job, counts as Ctrl-C."""
         if isinstance(error, JavaError):
             return self.of_trace(error.java_trace)
         if isinstance(error, BridgeTimeoutError):
             return self._hang(error.java_stack)
         assert isinstance(error, ServerDiedError)
+        if error.exit_status in _TERMINATED:
+            raise KeyboardInterrupt
         if _HANG in error.last_output:
             return self._hang(error.last_output.rpartition(_HANG)[2])
         full = "OutOfMemoryError" in error.last_output

@@ -68,9 +68,8 @@ class Judge:
 
     def confirm(self, finding: Finding, trace: Path) -> None:
         """Counts the replays that fail, and records those up to the first that does."""
-        finding.replays = _REPLAYS[finding.fault.kind]
         with record(self._env, trace) as recording:
-            for _ in range(finding.replays - 1):
+            for _ in range(_REPLAYS[finding.fault.kind] - 1):
                 fault, _ = self._play(finding.episode)
                 self._count(finding, fault)
                 if finding.reproduced:
@@ -79,6 +78,7 @@ class Judge:
 
     @staticmethod
     def _count(finding: Finding, fault: Fault | None) -> None:
+        finding.replays += 1
         if fault is not None and fault == finding.fault:
             finding.fault = fault
             finding.reproduced += 1

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any
 
 from iv4xrl.exploring import literals
@@ -88,7 +89,7 @@ def _steps(finding: Finding, subject: Subject) -> tuple[list[str], list[str]]:
     """The test's statements, and the lines of any methods that they call."""
     parts: list[list[str]] = [[]]
     characters = 0
-    for value, words in zip(finding.episode.actions, finding.descriptions, strict=True):
+    for value, words in zip_longest(finding.episode.actions, finding.descriptions):
         statement = f"replay.step({literals.action(subject.action_space, value)});"
         characters += len(statement)
         if characters > _MOST_CHARACTERS and parts[-1]:

@@ -2,6 +2,7 @@
 
 import base64
 from html import escape
+from itertools import zip_longest
 from urllib.parse import quote
 
 from iv4xrl.exploring.results import Exploration, Finding
@@ -87,17 +88,17 @@ def _coverage(result: Exploration) -> str:
 
 def _card(number: int, finding: Finding) -> str:
     actions = finding.episode.actions
-    shown = list(zip(actions, finding.descriptions, strict=True))[-_MOST_STEPS_SHOWN:]
+    shown = list(zip_longest(actions, finding.descriptions))[-_MOST_STEPS_SHOWN:]
     steps = "".join(f"<li>{escape((words or str(action))[:300])}</li>" for action, words in shown)
     flaky = ' <span class="tag flaky">flaky</span>' if finding.flaky else ""
+    trace = f' · <a href="{quote(finding.trace)}">trace</a>' if finding.trace else ""
     return (
         f"<article><h3>{number}. {escape(finding.fault.title)}</h3>"
         f'<p><span class="tag">{finding.fault.kind}</span>{flaky} <span class="dim">first met '
         f"after {finding.seconds:.2f} s, {finding.sightings:,} times in all; failed "
         f"{finding.reproduced} of {finding.replays} replays with seed {finding.episode.seed}"
         "</span></p>"
-        f'<p><a href="{quote(finding.test)}">JUnit test</a> · '
-        f'<a href="{quote(finding.trace)}">trace</a></p><div class="sides">'
+        f'<p><a href="{quote(finding.test)}">JUnit test</a>{trace}</p><div class="sides">'
         f'<ol start="{len(actions) - len(shown) + 1}">{steps or "The reset fails."}</ol>'
         f"<div>{_frame(finding.frame)}</div></div><details><summary>Details</summary>"
         f"<pre>{escape(finding.fault.details)}</pre></details></article>"

@@ -47,8 +47,9 @@ class Finding:
     reproduced: int = 0
     """Of `replays` in a new JVM, how many ended in the fault."""
     replays: int = 0
+    """0 if the exploration was stopped before them."""
     descriptions: list[str | None] = field(default_factory=list)
-    """For each action, the system's own words for it."""
+    """For each action, the system's own words for it; empty before the replays."""
     frame: bytes | str | None = None
     """The last picture, as PNG or as text."""
     trace: str = ""

@@ -7,7 +7,6 @@ import numpy as np
 from gymnasium import spaces
 
 from iv4xrl.choices import choices
-from iv4xrl.errors import BridgeError
 from iv4xrl.playing.episode import Player
 from iv4xrl.proxies.env import Env
 
@@ -30,11 +29,6 @@ def saved(env: Env, path: str | os.PathLike[str], seed: int | None, *, sample: b
     from iv4xrl.training.agent import Agent
 
     agent = Agent.load(path)
-    for role in ("observation_space", "action_space"):
-        if getattr(agent, role) != getattr(env, role):
-            raise BridgeError(
-                f"{os.fspath(path)} was trained on the {role} {getattr(agent, role)}, but "
-                f"{env.name} has {getattr(env, role)}. Give the same ENV and --config as then"
-            )
+    agent.require_spaces(env.observation_space, env.action_space, env.name)
     agent.model.set_random_seed(seed)
     return lambda observation, mask: agent.act(observation, mask, deterministic=not sample)

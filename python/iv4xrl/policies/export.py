@@ -3,7 +3,6 @@
 import io
 import os
 import warnings
-from pathlib import Path
 
 import onnx
 import torch
@@ -11,6 +10,7 @@ from sb3_contrib.common.recurrent.policies import RecurrentActorCriticPolicy
 from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.vec_env import VecNormalize
 
+from iv4xrl import files
 from iv4xrl.errors import BridgeError
 from iv4xrl.policies import stored, trial
 from iv4xrl.policies.network import takes_masks
@@ -53,7 +53,7 @@ def export(
         trial.require_faithful(data, pipeline)
     finally:
         pipeline.to(device)
-    _replace(Path(path), data)
+    files.replace(path, data)
 
 
 def _require_exportable(model: BaseAlgorithm, normalisation_known: bool) -> None:
@@ -104,17 +104,3 @@ def _serialise(pipeline: Pipeline) -> bytes:
     proto.doc_string = "An iv4xrl policy from {} to {}".format(*spaces)
     data: bytes = proto.SerializeToString()
     return data
-
-
-def _replace(path: Path, data: bytes) -> None:
-    """A program that loads the file meanwhile gets the old policy or the new one."""
-    partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        try:
-            partial.write_bytes(data)
-            partial.replace(path)
-        finally:
-            partial.unlink(missing_ok=True)
-    except OSError as error:
-        raise BridgeError(f"cannot write {path}: {error.strerror}") from None

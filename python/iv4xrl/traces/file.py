@@ -9,6 +9,7 @@ from typing import IO, Any, NamedTuple
 
 import msgpack
 
+from iv4xrl import files
 from iv4xrl.errors import BridgeError
 from iv4xrl.jvm.program import PathLike
 from iv4xrl.traces import values
@@ -44,13 +45,19 @@ class Event(NamedTuple):
 
 
 class Writer:
-    """Hands each record to the operating system at once, so a killed process loses none."""
+    """Hands each record to the operating system at once, so a killed process loses none.
+
+    What a full disk refuses is kept, and goes before the next record: a trace never has a gap.
+    """
 
     def __init__(self, path: PathLike, header: Header) -> None:
-        self._file = open(path, "wb", buffering=0)  # noqa: SIM115
+        self._path = path
         self._pack_step = msgpack.Packer().pack
-        self._file.write(_SIGNATURE + bytes([FORMAT]))
-        self.write(dataclasses.asdict(header))
+        self._unwritten = b""
+        start = _SIGNATURE + bytes([FORMAT]) + _framed(plain.pack(dataclasses.asdict(header)))
+        files.replace(path, start)
+        with files.writing(path):
+            self._file = open(path, "ab", buffering=0)  # noqa: SIM115
 
     def write(self, record: Any) -> None:
         self._append(plain.pack(record))
@@ -60,14 +67,23 @@ class Writer:
         self._append(self._pack_step(("step", (action,), outcome)))
 
     def _append(self, body: bytes) -> None:
-        data = _FRAME.pack(len(body), zlib.crc32(body)) + body
-        while (written := self._file.write(data)) < len(data):
-            data = data[written:]
+        data, self._unwritten = self._unwritten + _framed(body), b""
+        try:
+            while (written := self._file.write(data)) < len(data):
+                data = data[written:]
+        except OSError:
+            self._unwritten = data
+            with files.writing(self._path):
+                raise
 
     def close(self) -> None:
         if not self._file.closed:
             with self._file:
                 self.write(["end", [], None])
+
+
+def _framed(body: bytes) -> bytes:
+    return _FRAME.pack(len(body), zlib.crc32(body)) + body
 
 
 class Trace:

@@ -68,8 +68,10 @@ class Recording:
         self.close()
 
     def _close(self, **keywords: Any) -> None:
-        self.close()
-        self._real["close"](**keywords)
+        try:
+            self.close()
+        finally:
+            self._real["close"](**keywords)
 
     def _require_seeded(self) -> None:
         if not self._seeded:

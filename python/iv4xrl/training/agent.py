@@ -9,6 +9,7 @@ from sb3_contrib import MaskablePPO
 from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3 import PPO
 
+from iv4xrl import files
 from iv4xrl.errors import BridgeError
 from iv4xrl.training.actions import ActionRows
 from iv4xrl.training.observations import ObservationRows
@@ -44,9 +45,23 @@ class Agent:
             outputs, _ = self.model.predict(row, deterministic=deterministic, action_masks=mask)
         return self.actions.decode(outputs)
 
+    def require_spaces(
+        self, observation_space: spaces.Space[Any], action_space: spaces.Space[Any], name: str
+    ) -> None:
+        """Raises unless the environment of this name has the spaces of training."""
+        for role, own, given in (
+            ("observation_space", self.observation_space, observation_space),
+            ("action_space", self.action_space, action_space),
+        ):
+            if own != given:
+                raise BridgeError(
+                    f"the model was trained on the {role} {own}, but {name} has {given}. "
+                    "Give the same environment and config as then"
+                )
+
     def save(self, path: str | os.PathLike[str]) -> None:
         setattr(self.model, SPACES, (self.observation_space, self.action_space))
-        with open(path, "wb") as file:
+        with files.replacing(path) as draft, draft.open("wb") as file:
             self.model.save(file)
 
     @classmethod
@@ -56,5 +71,5 @@ class Agent:
         if SPACES not in saved:
             raise BridgeError(f"{os.fspath(path)} is not a model that `iv4xrl train` saved")
         masked = issubclass(saved["policy_class"], MaskableActorCriticPolicy)
-        model = load_as(MaskablePPO if masked else PPO, path)
+        model = load_as(MaskablePPO if masked else PPO, path, for_training=True)
         return cls(model, *saved[SPACES])

@@ -9,8 +9,7 @@ from gymnasium import spaces
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.running_mean_std import RunningMeanStd
-from stable_baselines3.common.utils import LinearSchedule
+from stable_baselines3.common.utils import ConstantSchedule, FloatSchedule, LinearSchedule
 from stable_baselines3.common.vec_env import VecEnvWrapper, VecNormalize
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
@@ -19,8 +18,9 @@ from iv4xrl.proxies.vector import VectorEnv
 from iv4xrl.sb3 import VecEnv
 from iv4xrl.training.actions import ActionRows
 from iv4xrl.training.agent import Agent
-from iv4xrl.training.features import Features, Numbers, picture_layout
+from iv4xrl.training.features import Features, picture_layout
 from iv4xrl.training.observations import ObservationRows
+from iv4xrl.training.statistics import Standardising
 
 _ROLLOUT_STEPS = 1024
 _LEAST_STEPS_EACH = 16
@@ -51,27 +51,22 @@ class _Rows(VecEnvWrapper):
         return self.observations.encode(observations, (self.num_envs,)), rewards, dones, infos
 
 
-class _Standardising(BaseCallback):
-    """Changes the statistics only before a rollout, so that its update sees the same policy."""
+class _Slowing(BaseCallback):
+    """Lets the learning rate fall over one call of `learn`, by the steps before each rollout."""
 
-    model: PPO
+    def __init__(self, steps: int) -> None:
+        super().__init__()
+        self._steps = steps
 
     def _on_training_start(self) -> None:
-        parts = (part for part in self.model.policy.modules() if isinstance(part, Numbers))
-        self._seen = {part: RunningMeanStd(shape=(part.width,)) for part in parts}
+        self._first = self.model.num_timesteps
 
     def _on_rollout_start(self) -> None:
-        for part, seen in self._seen.items():
-            part.mean.copy_(torch.from_numpy(seen.mean))
-            part.deviation.copy_(torch.from_numpy(np.sqrt(seen.var + 1e-8)))
+        left = 1 - (self.model.num_timesteps - self._first) / self._steps
+        self.model.lr_schedule = ConstantSchedule(FloatSchedule(self.model.learning_rate)(left))
 
     def _on_step(self) -> bool:
         return True
-
-    def _on_rollout_end(self) -> None:
-        rows = self.model.rollout_buffer.observations
-        for part, seen in self._seen.items():
-            seen.update(rows[..., part.columns].reshape(-1, part.width).astype(np.float64))
 
 
 def new_agent(
@@ -89,16 +84,14 @@ def new_agent(
     continuous = isinstance(rows.action_space, spaces.Box)
     if entropy is None:
         entropy = 0.0 if continuous else 0.01
-    steps_each = max(_LEAST_STEPS_EACH, _ROLLOUT_STEPS // envs.num_envs)
-    steps_each -= steps_each % _MINIBATCHES
+    steps_each, batch_size = _rollout(envs.num_envs)
     algorithm: Any = MaskablePPO if masked else PPO
     model = algorithm(
         "MlpPolicy",
-        # Scaled rewards serve training only; the episodes' statistics keep the true ones.
-        VecNormalize(rows, norm_obs=False, gamma=gamma),
+        _scaling_rewards(rows, gamma),
         learning_rate=LinearSchedule(learning_rate or (3e-4 if pictures else 1e-3), 0, 1),
         n_steps=steps_each,
-        batch_size=steps_each * envs.num_envs // _MINIBATCHES,
+        batch_size=batch_size,
         n_epochs=4 if pictures else 10,
         gamma=gamma,
         ent_coef=entropy,
@@ -111,12 +104,59 @@ def new_agent(
         seed=seed,
         device="auto" if pictures else "cpu",
     )
-    if not pictures:
-        # A network this small loses more to waking threads than it gains, and Java needs the cores.
-        torch.set_num_threads(1)
     return Agent(model, envs.single_observation_space, envs.single_action_space)
 
 
-def learn(agent: Agent, steps: int, callbacks: Sequence[BaseCallback] = ()) -> None:
-    """Trains an agent from `new_agent` for whole rollouts, until `steps` are reached."""
-    agent.model.learn(steps, [_Standardising(), *callbacks])
+def learn(
+    agent: Agent,
+    steps: int,
+    callbacks: Sequence[BaseCallback] = (),
+    *,
+    envs: VectorEnv | None = None,
+) -> None:
+    """Trains for whole rollouts until `steps` more are taken, from where the agent stands.
+
+    A loaded agent needs `envs`. Any other goes on with its earlier ones, unless it gets new ones.
+    """
+    model = agent.model
+    if envs is not None:
+        _move(agent, envs)
+    if model.env is None:
+        raise BridgeError("a loaded agent has no environment; call learn(agent, steps, envs=envs)")
+    if not any(map(picture_layout, agent.observations.leaves)):
+        # A network this small loses more to waking threads than it gains, and Java needs the cores.
+        torch.set_num_threads(1)
+    # The caller may have used the environments since the last call.
+    model.set_env(model.env, force_reset=True)
+    model.learn(steps, [Standardising(), _Slowing(steps), *callbacks], reset_num_timesteps=False)
+
+
+def _move(agent: Agent, envs: VectorEnv) -> None:
+    agent.require_spaces(envs.single_observation_space, envs.single_action_space, envs.name)
+    model, masked = agent.model, "action_mask" in envs.reset()[1]
+    if masked != isinstance(model, MaskablePPO):
+        raise BridgeError(f"of the agent and {envs.name}, only one has action masks")
+    model.n_envs = envs.num_envs
+    model.n_steps, model.batch_size = _rollout(envs.num_envs)
+    model.rollout_buffer = type(model.rollout_buffer)(
+        model.n_steps,
+        model.observation_space,
+        model.action_space,
+        model.device,
+        gamma=model.gamma,
+        gae_lambda=model.gae_lambda,
+        n_envs=model.n_envs,
+    )
+    model.set_env(_scaling_rewards(_Rows(envs), model.gamma))
+
+
+def _rollout(num_envs: int) -> tuple[int, int]:
+    """The steps of each instance, and the size of a minibatch."""
+    steps_each = max(_LEAST_STEPS_EACH, _ROLLOUT_STEPS // num_envs)
+    steps_each -= steps_each % _MINIBATCHES
+    return steps_each, steps_each * num_envs // _MINIBATCHES
+
+
+def _scaling_rewards(rows: _Rows, gamma: float) -> VecNormalize:
+    """Scaled rewards serve training only; the episodes' statistics keep the true ones."""
+    return VecNormalize(rows, norm_obs=False, gamma=gamma)

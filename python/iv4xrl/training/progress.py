@@ -11,6 +11,8 @@ from matplotlib.ticker import EngFormatter
 from stable_baselines3.common.callbacks import BaseCallback
 from tqdm import tqdm
 
+from iv4xrl import files
+
 _WINDOW = 100
 _MOST_DOTS = 5000
 
@@ -58,7 +60,7 @@ class Progress(BaseCallback):
         )
 
     def write_table(self, path: Path) -> None:
-        with path.open("w", newline="", encoding="utf-8") as file:
+        with files.replacing(path) as draft, draft.open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows([("step", "return", "length"), *self.episodes])
 
     def draw_curve(self, path: Path, title: str) -> None:
@@ -77,7 +79,8 @@ class Progress(BaseCallback):
             axes.set_ylabel(label)
             axes.spines[["top", "right"]].set_visible(False)
         figure.legend(handles=upper.lines, loc="outside lower center", ncols=2, frameon=False)
-        figure.savefig(path, dpi=120)
+        with files.replacing(path) as draft:
+            figure.savefig(draft, dpi=120)
 
 
 def _mean(episodes: list[Episode]) -> float:

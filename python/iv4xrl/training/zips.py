@@ -1,4 +1,4 @@
-"""Opens Stable-Baselines3's zips for acting. They hold pickles, which can run code."""
+"""Opens Stable-Baselines3's zips. They hold pickles, which can run code."""
 
 import contextlib
 import io
@@ -31,9 +31,10 @@ def saved_attributes(path: str | os.PathLike[str]) -> dict[str, Any]:
     return saved if saved and "policy_class" in saved else {}
 
 
-def load_as(algorithm: Any, path: str | os.PathLike[str]) -> Any:
+def load_as(algorithm: Any, path: str | os.PathLike[str], *, for_training: bool = False) -> Any:
+    replaced = None if for_training else _WITHOUT_TRAINING
     with _opened(path) as file:
-        return algorithm.load(file, device="cpu", custom_objects=_WITHOUT_TRAINING)
+        return algorithm.load(file, device="cpu", custom_objects=replaced)
 
 
 @contextlib.contextmanager

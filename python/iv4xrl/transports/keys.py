@@ -7,6 +7,7 @@ from typing import Any
 
 import zmq
 
+from iv4xrl import files
 from iv4xrl.errors import BridgeError
 
 _ENTRY = re.compile(r'(\w+-key)\s*=\s*"([0-9a-zA-Z.\-:+=^!/*?&<>()\[\]{}@%$#]{40})"\s*(#.*)?')
@@ -58,16 +59,21 @@ def add_client(server_file: Path, client_file: Path) -> None:
         _create(server_file, "a server")
     server_key = Keys(server_file).one("public-key")
     client_key = _create(client_file, "a client", _entry("server-key", server_key) + "\n")
-    with server_file.open("a", encoding="utf-8") as file:
-        file.write(f"\n{_entry('client-key', client_key)}  # {client_file.stem}\n")
+    admission = f"\n{_entry('client-key', client_key)}  # {client_file.stem}\n"
+    try:
+        files.replace(server_file, server_file.read_bytes() + admission.encode())
+    except OSError:
+        client_file.unlink()
+        raise
 
 
 def _create(path: Path, owner: str, extra: str = "") -> bytes:
     public, secret = zmq.curve_keypair()
-    descriptor = os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600)
-    with open(descriptor, "w", encoding="utf-8") as file:
-        file.write(f"# The iv4xrl keys of {owner}. Keep this file secret.\n")
-        file.write(f"{_entry('public-key', public)}\n{_entry('secret-key', secret)}\n{extra}")
+    title = f"# The iv4xrl keys of {owner}. Keep this file secret."
+    with files.replacing(path) as draft:
+        draft.touch(0o600)
+        entries = _entry("public-key", public), _entry("secret-key", secret)
+        draft.write_text("\n".join([title, *entries, extra]), "utf-8")
     return public
 
 
