@@ -43,7 +43,7 @@ format: .venv-full/ready
 	$(FULL)/ruff format
 	$(MVN) --non-recursive spotless:apply
 
-# ONLY=word runs the cases whose group has that word in its name.
+# ONLY=word runs the groups that have that word in their name; ONLY='systems H2' picks cases too.
 bench: .venv-full/ready $(JAR)
 	$(MVN) --file benchmarks/pom.xml clean package
 	$(MVN) --file benchmarks/systems/pom.xml clean package

@@ -4,47 +4,30 @@ import importlib
 import pkgutil
 import sys
 
-from benchmarks import groups
-from benchmarks.measure import OURS, Case, Gauge, time_case
+from benchmarks import groups, table
+from benchmarks.measure import Case, Gauge, Report, time_case
 
 
-def figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 100 else f"{value:.3g}"
-
-
-def case_rows(case: Case) -> list[str]:
-    times = time_case(case)
-    ours = times.pop(OURS)
-    rows = []
-    for peer, time in times.items():
-        ratio, target = time / ours, case.targets.get(peer)
-        verdict = (
-            "" if target is None else f"{target:.3g}: {'met' if ratio >= target else '**missed**'}"
-        )
-        rows.append(f"| {peer} | {figure(time)} | {ratio:.2f} | {verdict} |")
-    first, *others = rows or ["| | | | |"]
-    return [f"| {case.name} | {figure(ours)} {first}", *(f"| | {row}" for row in others)]
-
-
-def gauge_row(gauge: Gauge) -> str:
-    value = gauge.measure()
-    verdict = ""
-    if gauge.at_most is not None:
-        verdict = f"at most {gauge.at_most:g}: {'met' if value <= gauge.at_most else '**missed**'}"
-    return f"| {gauge.name} | {figure(value)} {gauge.unit} | | | | {verdict} |"
+def rows(case: Case | Gauge | Report) -> list[str]:
+    if isinstance(case, Report):
+        return case.rows()
+    if isinstance(case, Case):
+        return table.ratio_rows(case.name, time_case(case), case.targets)
+    value, verdict = case.measure(), ""
+    if case.at_most is not None:
+        verdict = table.verdict(f"at most {case.at_most:g}", value <= case.at_most)
+    return table.rows(case.name, table.cell(value, case.unit), [f"| | | | {verdict} |"])
 
 
 def main(group: str = "", words: str = "") -> None:
     for module in pkgutil.iter_modules(groups.__path__):
         if group in module.name:
-            table = importlib.import_module(f"{groups.__name__}.{module.name}")
-            print(f"\n### {(table.__doc__ or module.name).splitlines()[0].rstrip('.')}\n")
-            print("| case | iv4xrl, µs | peer | peer, µs | peer ÷ iv4xrl | target |")
-            print("|---|--:|---|--:|--:|---|")
-            for case in table.cases():
+            found = importlib.import_module(f"{groups.__name__}.{module.name}")
+            print(f"\n### {(found.__doc__ or module.name).splitlines()[0].rstrip('.')}\n")
+            print(table.HEADER, flush=True)
+            for case in found.cases():
                 if words in case.name:
-                    rows = case_rows(case) if isinstance(case, Case) else [gauge_row(case)]
-                    print("\n".join(rows), flush=True)
+                    print("\n".join(rows(case)), flush=True)
 
 
 if __name__ == "__main__":

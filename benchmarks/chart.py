@@ -12,6 +12,7 @@ TABLES = {
     "Other shapes": "",
     "KrazyWorld, a": "KrazyWorld: ",
     "Several agents": "",
+    "Real systems": "",
 }
 
 
@@ -25,7 +26,7 @@ def ratios() -> dict[str, float]:
         cells = [cell.strip() for cell in line.split("|")[1:-1]]
         if prefix is not None and len(cells) == 6:
             case = cells[0] or case
-            if cells[2] == PEER:
+            if cells[2] == PEER and cells[4]:
                 found[prefix + case] = float(cells[4])
     return dict(sorted(found.items(), key=lambda item: item[1]))
 

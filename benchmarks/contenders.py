@@ -2,9 +2,9 @@
 
 import contextlib
 import struct
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, get_args
 
 import gymnasium as gym
 import numpy as np
@@ -25,6 +25,8 @@ class Subject:
     form: str = "floats"
     """Which field of the peers' result object holds the observation: floats, bytes or grid."""
     shape: tuple[int, ...] = (-1,)
+    use: loops.Use | None = None
+    classpath: Sequence[str] = tuple(CLASSPATH)
 
 
 CARTPOLE = Subject("eu.iv4xr.rl.environment.cartpole.CartPole")
@@ -37,21 +39,57 @@ def pixels(height: int, width: int) -> Subject:
     return Subject("bench.Pixels", config, form="bytes", shape=(height, width, 3))
 
 
-@contextlib.contextmanager
-def ours(subject: Subject, size: int | None = None, **keywords: Any) -> Iterator[Loop]:
-    keywords = {"classpath": CLASSPATH, "config": subject.config, **keywords}
+def as_used(name: str, subject: Subject) -> dict[str, Subject]:
+    """The cases of a subject, by name. A picture is timed only as a trainer uses it."""
+    if subject.shape[2:] != (3,):
+        return {name: subject}
+    return {f"{name}, {use}": replace(subject, use=use) for use in get_args(loops.Use)}
+
+
+def driven(
+    subject: Subject,
+    size: int | None,
+    step: Callable[[Any], Any],
+    reset: Callable[[], Any] | None = None,
+) -> Loop:
+    """Random actions for a batch that resets itself, or for one environment and its `reset`."""
     actions = loops.random_actions(subject.choices, size)
-    if size is None:
-        with iv4xrl.launch(subject.java_class, **keywords) as env:
-            yield loops.episodes(env.step, env.reset, actions)
-        return
+    if subject.use:
+        if reset:
+            reset()
+        step = loops.using(step, subject.use, step(actions[-1])[0])
+    return loops.episodes(step, reset, actions) if reset else loops.repeat(step, actions)
+
+
+def _keywords(subject: Subject) -> dict[str, Any]:
+    return {"classpath": list(subject.classpath), "config": subject.config}
+
+
+def open_single(subject: Subject, **keywords: Any) -> Any:
+    return iv4xrl.launch(subject.java_class, **_keywords(subject) | keywords)
+
+
+@contextlib.contextmanager
+def open_vector(subject: Subject, size: int, **keywords: Any) -> Iterator[Any]:
+    """Reset with the seeds that the peers use."""
+    keywords = _keywords(subject) | keywords
     with contextlib.closing(iv4xrl.launch_vec(subject.java_class, size, **keywords)) as envs:
         envs.reset(seed=0)
-        yield loops.repeat(envs.step, actions)
+        yield envs
+
+
+@contextlib.contextmanager
+def ours(subject: Subject, size: int | None = None, **keywords: Any) -> Iterator[Loop]:
+    if size is None:
+        with open_single(subject, **keywords) as env:
+            yield driven(subject, size, env.step, env.reset)
+    else:
+        with open_vector(subject, size, **keywords) as envs:
+            yield driven(subject, size, envs.step)
 
 
 def jpype_peer(subject: Subject, size: int | None = None) -> Any:
-    config = peers.jpype_class("java.util.HashMap")(dict(subject.config))
+    config = peers.jpype_class("java.util.HashMap", subject.classpath)(dict(subject.config))
     if size is None:
         return peers.jpype_class("bench.Peer")(subject.java_class, config)
     return peers.jpype_class("bench.BatchPeer")(subject.java_class, config, size)
@@ -60,11 +98,14 @@ def jpype_peer(subject: Subject, size: int | None = None) -> Any:
 @contextlib.contextmanager
 def jpype_usual(subject: Subject, size: int | None = None) -> Iterator[Loop]:
     """One call a step or a batch, a result object, and `np.array` of its fields."""
-    actions = loops.random_actions(subject.choices, size)
     if size is None:
-        yield loops.episodes(*jpype_calls(subject), actions)
+        yield driven(subject, size, *jpype_calls(subject))
     else:
-        yield loops.repeat(_usual_batch(jpype_peer(subject, size).step, subject, size), actions)
+        yield driven(subject, size, jpype_batch_step(subject, size))
+
+
+def jpype_batch_step(subject: Subject, size: int) -> Callable[[np.ndarray], Any]:
+    return _usual_batch(jpype_peer(subject, size).step, subject, size)
 
 
 def jpype_calls(subject: Subject) -> tuple[Callable[[int], Any], Callable[[], Any]]:
@@ -89,7 +130,9 @@ def jpype_calls(subject: Subject) -> tuple[Callable[[int], Any], Callable[[], An
         r = peer.reset()
         if subject.form == "grid":
             return {"agent": np.array(r.agent), "target": np.array(r.target)}, r.distance
-        return np.array(r.floats if subject.form == "floats" else r.bytes)
+        if subject.form == "bytes":
+            return np.array(r.bytes).view(np.uint8).reshape(subject.shape)
+        return np.array(r.floats)
 
     return {"floats": floats, "bytes": image, "grid": grid}[subject.form], reset
 
@@ -128,8 +171,11 @@ def jpype_flat(size: int) -> Iterator[Loop]:
 @contextlib.contextmanager
 def java_loop(subject: Subject, size: int) -> Iterator[Loop]:
     """One thread in Java, timed there."""
+    import jpype
+
     plain_loop = jpype_peer(subject, size).plainLoop
-    yield lambda calls: float(plain_loop(calls))
+    actions = jpype.JArray.of(np.array(loops.random_actions(subject.choices, size)))
+    yield lambda calls: float(plain_loop(actions, calls))
 
 
 def _columns(raw: Any, size: int) -> tuple[np.ndarray, ...]:

@@ -1,13 +1,19 @@
 """The loops that drive every contender alike."""
 
+import collections
 import itertools
 import time
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from benchmarks.measure import Loop
+
+ROLLOUT_STEPS, ROLLOUT_BYTES = 128, 256 << 20
+
+Use = Literal["copied", "kept"]
+"""What a trainer does with observations: it copies them into a rollout buffer, or holds them."""
 
 
 def random_actions(choices: int, size: int | None = None) -> list[Any]:
@@ -16,6 +22,25 @@ def random_actions(choices: int, size: int | None = None) -> list[Any]:
     if size is None:
         return list(random.integers(choices, size=4096).tolist())
     return list(random.integers(choices, size=(64, size)))
+
+
+def using(step: Callable[[Any], Any], use: Use, first: np.ndarray) -> Callable[[Any], Any]:
+    """Adds the caller's work to a step whose observations are like `first`."""
+    length = min(ROLLOUT_STEPS, ROLLOUT_BYTES // first.nbytes)
+    held: collections.deque[np.ndarray] = collections.deque(maxlen=length)
+    slots = itertools.cycle(np.empty((length, *first.shape), first.dtype))
+
+    def step_and_keep(action: Any) -> Any:
+        transition = step(action)
+        held.append(transition[0])
+        return transition
+
+    def step_and_copy(action: Any) -> Any:
+        transition = step(action)
+        np.copyto(next(slots), transition[0])
+        return transition
+
+    return step_and_keep if use == "kept" else step_and_copy
 
 
 def episodes(step: Callable[[Any], Any], reset: Callable[[], Any], actions: Sequence[Any]) -> Loop:

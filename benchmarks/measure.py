@@ -10,6 +10,7 @@ from contextlib import AbstractContextManager
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
 from pathlib import Path
+from typing import Any
 
 TARGET = Path(__file__).parent / "target"
 CLASSPATH = [str(TARGET / "benchmarks.jar"), str(TARGET / "dependency" / "*")]
@@ -36,6 +37,7 @@ class Case:
     """For a peer, the least that its time divided by ours should be."""
     warm_up_seconds: float = WARM_UP_SECONDS
     one_core: bool = False
+    turns: int = TURNS
 
 
 @dataclass(frozen=True)
@@ -48,21 +50,37 @@ class Gauge:
     at_most: float | None = None
 
 
+@dataclass(frozen=True)
+class Report:
+    """Several rows that come from one run."""
+
+    name: str
+    rows: Callable[[], list[str]]
+
+
+def spawn(
+    cleanup: contextlib.ExitStack, work: Callable[..., None], *arguments: Any
+) -> tuple[int | None, Connection]:
+    """Runs `work(*arguments, pipe)` in a fresh process, and returns its id and the other end."""
+    context = multiprocessing.get_context("spawn")
+    near, far = context.Pipe()
+    process = context.Process(target=work, args=(*arguments, far))
+    process.start()
+    far.close()
+    cleanup.callback(process.join)
+    cleanup.callback(near.close)
+    return process.pid, near
+
+
 def time_case(case: Case) -> dict[str, float]:
     """The median microseconds a call of each contender."""
-    context = multiprocessing.get_context("spawn")
     pipes: dict[str, Connection] = {}
     with contextlib.ExitStack() as cleanup:
         for name, contender in case.contenders.items():
-            pipes[name], far = context.Pipe()
-            process = context.Process(target=_work, args=(contender, case, far))
-            process.start()
-            far.close()
-            cleanup.callback(process.join)
-            cleanup.callback(pipes[name].close)
+            _, pipes[name] = spawn(cleanup, _work, contender, case)
             pipes[name].recv()
         turns: dict[str, list[float]] = {name: [] for name in pipes}
-        for _ in range(TURNS):
+        for _ in range(case.turns):
             for name, pipe in pipes.items():
                 time.sleep(SETTLE_SECONDS)
                 pipe.send(None)

@@ -3,7 +3,7 @@
 import contextlib
 import os
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 from benchmarks.measure import CLASSPATH
@@ -12,16 +12,16 @@ from iv4xrl.jvm.jar import JAR
 from iv4xrl.jvm.program import expand
 
 
-def classpath() -> list[str]:
-    return [str(JAR), *expand(CLASSPATH)]
+def classpath(jars: Sequence[str] = ()) -> list[str]:
+    return [str(JAR), *expand(list(dict.fromkeys([*CLASSPATH, *jars])))]
 
 
-def jpype_class(name: str) -> Any:
-    """A Java class inside this process."""
+def jpype_class(name: str, jars: Sequence[str] = ()) -> Any:
+    """A Java class inside this process. The first call decides which further jars there are."""
     import jpype
 
     if not jpype.isJVMStarted():
-        jpype.startJVM(classpath=classpath())
+        jpype.startJVM(classpath=classpath(jars))
     return jpype.JClass(name)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks import contenders as c
-from benchmarks import loops, peers
+from benchmarks import peers
 from benchmarks.groups.single import USUAL
 from benchmarks.measure import OURS, Case, Loop
 
@@ -54,8 +54,9 @@ def jpype_with_info(subject: c.Subject, size: int | None) -> Iterator[Loop]:
             info,
         )
 
-    actions = loops.random_actions(subject.choices, size)
-    yield loops.episodes(step, reset, actions) if size is None else loops.repeat(step_all, actions)
+    yield (
+        c.driven(subject, size, step, reset) if size is None else c.driven(subject, size, step_all)
+    )
 
 
 def cases() -> Iterator[Case]:
@@ -69,8 +70,7 @@ def cases() -> Iterator[Case]:
                 USUAL: jpype_with_info,
                 "JPype, no info": c.jpype_usual,
             }
-            yield Case(
-                f"{mode}, {'single' if size is None else f'batch of {size}'}",
-                {name: partial(each, subject, size) for name, each in contenders.items()},
-                {USUAL: target},
-            )
+            name = f"{mode}, {'single' if size is None else f'batch of {size}'}"
+            for label, used in c.as_used(name, subject).items():
+                timed = {peer: partial(each, used, size) for peer, each in contenders.items()}
+                yield Case(label, timed, {USUAL: target})

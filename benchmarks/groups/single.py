@@ -1,22 +1,18 @@
 """One environment, a step."""
 
-import collections
 import contextlib
 import statistics
 import sys
 import time
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import gymnasium as gym
-import numpy as np
 import psutil
 
-import iv4xrl
 from benchmarks import contenders as c
 from benchmarks import loops
-from benchmarks.measure import CLASSPATH, OURS, Case, Contender, Gauge, Loop
+from benchmarks.measure import OURS, Case, Contender, Gauge, Loop
 
 USUAL, TUNED, PY4J = "JPype, usual", "JPype, hand-tuned", "Py4J, tuned"
 
@@ -64,22 +60,6 @@ def crowded(contender: Contender) -> Iterator[Loop]:
 
 
 @contextlib.contextmanager
-def using_pictures(jpype: bool, keep: bool) -> Iterator[Loop]:
-    """The caller copies each picture into a buffer, as a trainer does, or holds the last 100."""
-    subject, buffer = c.pixels(256, 256), np.empty((256, 256, 3), np.uint8)
-    use = collections.deque(maxlen=100).append if keep else partial(np.copyto, buffer)
-    with iv4xrl.launch(subject.java_class, classpath=CLASSPATH, config=subject.config) as env:
-        step, reset = c.jpype_calls(subject) if jpype else (env.step, env.reset)
-
-        def step_and_use(action: int) -> Any:
-            transition = step(action)
-            use(transition[0])
-            return transition
-
-        yield loops.episodes(step_and_use, reset, loops.random_actions(2))
-
-
-@contextlib.contextmanager
 def our_start() -> Iterator[Loop]:
     def once() -> float:
         started = time.perf_counter()
@@ -119,9 +99,12 @@ def idle_percent() -> float:
         return statistics.fsum(process.cpu_percent() for process in both)
 
 
-def against_usual(name: str, subject: c.Subject, target: float) -> Case:
-    contenders = {OURS: partial(c.ours, subject), USUAL: partial(c.jpype_usual, subject)}
-    return Case(name, contenders, {USUAL: target})
+def against_usual(
+    name: str, subject: c.Subject, target: float, size: int | None = None
+) -> Iterator[Case]:
+    for label, used in c.as_used(name, subject).items():
+        both = {OURS: partial(c.ours, used, size), USUAL: partial(c.jpype_usual, used, size)}
+        yield Case(label, both, {USUAL: target})
 
 
 def cases() -> Iterator[Case | Gauge]:
@@ -133,15 +116,9 @@ def cases() -> Iterator[Case | Gauge]:
         | {python: c.gymnasium_cartpole},
         {USUAL: 2, PY4J: 15, python: 3},
     )
-    yield against_usual("GridWorld (Dict, info)", c.GRID_WORLD, 2)
-    yield against_usual("84×84×3 image", c.pixels(84, 84), 2)
-    yield against_usual("256×256×3 image", c.pixels(256, 256), 1.5)
-    for label, keep in (("copied on by the caller", False), ("the last 100 kept", True)):
-        both = {
-            OURS: partial(using_pictures, False, keep),
-            USUAL: partial(using_pictures, True, keep),
-        }
-        yield Case(f"256×256×3 image, {label}", both)
+    yield from against_usual("GridWorld (Dict, info)", c.GRID_WORLD, 2)
+    yield from against_usual("84×84×3 image", c.pixels(84, 84), 2)
+    yield from against_usual("256×256×3 image", c.pixels(256, 256), 1.5)
     three: dict[str, Contender] = {OURS: ours, PY4J: c.py4j_tuned, USUAL: usual}
     yield Case(
         "1 ms of Python between steps",

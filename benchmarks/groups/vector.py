@@ -12,7 +12,7 @@ import psutil
 import iv4xrl
 from benchmarks import contenders as c
 from benchmarks import loops
-from benchmarks.groups.single import PY4J, TUNED, USUAL
+from benchmarks.groups.single import PY4J, TUNED, USUAL, against_usual
 from benchmarks.measure import OURS, Case, Contender, Gauge, Loop, time_case
 from iv4xrl.jvm import java
 from iv4xrl.jvm.jar import JAR
@@ -96,12 +96,8 @@ def cases() -> Iterator[Case | Gauge]:
         yield Case(f"dyn4j declared safe, {size}", {OURS: safe, LOOP: loop}, {LOOP: 1 / 1.1}, 6)
         default = partial(c.ours, boxes, size)
         yield Case(f"dyn4j by default, {size}", {OURS: default, LOOP: loop}, {}, 10)
-    for name, subject, size in (
-        ("GridWorld with info", c.GRID_WORLD, 256),
-        ("84×84×3 images", c.pixels(84, 84), 64),
-    ):
-        both = {OURS: partial(c.ours, subject, size), USUAL: partial(c.jpype_usual, subject, size)}
-        yield Case(f"{name}, {size}", both, {USUAL: 2})
+    yield from against_usual("GridWorld with info, 256", c.GRID_WORLD, 2, 256)
+    yield from against_usual("84×84×3 images, 64", c.pixels(84, 84), 2, 64)
     busy = costly(200)
     yield Case(
         "200 µs of CPU a step, 16",

@@ -98,7 +98,7 @@ def pair(name: str, mine: Contender, theirs: Contender) -> Case:
 def cases() -> Iterator[Case | Gauge]:
     for label, shape in SHAPES.items():
         yield pair(label, partial(ours, shape.name), partial(usual, label))
-    yield against_usual("a 1080p frame", c.pixels(1080, 1920), 2)
+    yield from against_usual("a 1080p frame", c.pixels(1080, 1920), 2)
     yield pair("action_masks() and a step", asking_masks, partial(usual, "masks in info"))
     yield pair("restore, step and snapshot", partial(searching, False), partial(searching, True))
     yield pair("step_async", partial(awaiting, False), partial(awaiting, True))

@@ -5,9 +5,7 @@ import eu.iv4xr.rl.environment.generic.Step;
 import eu.iv4xr.rl.environment.grid.GridWorld;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 
 /** What a user of JPype or Py4J writes in Java around a batch: one loop, next-step autoreset. */
 public final class BatchPeer {
@@ -28,6 +26,7 @@ public final class BatchPeer {
   private final Result result = new Result();
   private ByteBuffer actions;
   private ByteBuffer out;
+  private int position;
 
   public BatchPeer(String className, Map<String, Object> config, int size) {
     peers = new Peer[size];
@@ -82,13 +81,12 @@ public final class BatchPeer {
     return result;
   }
 
-  /** Seconds for so many batches of random actions, with no bridge at all. */
-  public double plainLoop(int batches) {
-    long[] chosen = new long[peers.length];
+  /** Seconds for so many batches, which go round the script's rows, with no bridge at all. */
+  public double plainLoop(long[][] script, int batches) {
     long started = System.nanoTime();
     for (int batch = 0; batch < batches; batch++) {
-      Arrays.setAll(chosen, i -> ThreadLocalRandom.current().nextInt(2));
-      step(chosen);
+      step(script[position]);
+      position = (position + 1) % script.length;
     }
     return (System.nanoTime() - started) * 1e-9;
   }

@@ -18,7 +18,7 @@ import org.ode4j.ode.OdeHelper;
 import org.ode4j.ode.OdeMath;
 
 /** ode4j: roll a ball so that it pushes three crates away. A step is one frame. */
-public final class Pusher extends RLEnvironment<float[], Integer> {
+public class Pusher extends RLEnvironment<float[], Integer> {
   private static final int CRATES = 3;
   private static final int MAX_CONTACTS = 4;
   private static final double FORCE = 40;
@@ -120,6 +120,26 @@ public final class Pusher extends RLEnvironment<float[], Integer> {
       space.destroy();
       world.destroy();
       world = null;
+    }
+  }
+
+  /** Takes turns at ode4j's one generator, which keeps instances apart on a single thread. */
+  public static final class OwnSeed extends Pusher {
+    private long seed;
+
+    @Override
+    public float[] reset(ResetOptions options) {
+      float[] observation = super.reset(options);
+      seed = OdeMath.dRandGetSeed();
+      return observation;
+    }
+
+    @Override
+    public Step<float[]> step(Integer action) {
+      OdeMath.dRandSetSeed(seed);
+      Step<float[]> step = super.step(action);
+      seed = OdeMath.dRandGetSeed();
+      return step;
     }
   }
 }
