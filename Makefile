@@ -9,7 +9,7 @@ LIGHT := .venv/$(BIN)
 FULL := .venv-full/$(BIN)
 OLDEST := target/oldest/$(BIN)
 
-.PHONY: demo test test-slow test-oldest lint format bench fuzz clean
+.PHONY: demo test test-slow test-oldest lint format bench fuzz stress clean
 
 demo: .venv/ready $(JAR)
 	$(LIGHT)/python examples/test_agent.py
@@ -66,6 +66,12 @@ fuzz: .venv/ready
 	$(LIGHT)/python python/tests/fuzz_replies.py target/fuzz/python $(FUZZ_OPTIONS)
 	$(LIGHT)/python python/tests/fuzz_inputs.py traces target/fuzz/traces $(FUZZ_OPTIONS)
 	$(LIGHT)/python python/tests/fuzz_inputs.py policies target/fuzz/policies $(FUZZ_OPTIONS)
+
+# The scheduler under jcstress. STRESS=sanity takes seconds.
+STRESS ?= quick
+stress:
+	$(MVN) -Pstress -Dmaven.test.skip --projects java/stress --also-make package
+	cd java/stress/target && java -cp 'classes:dependency/*' org.openjdk.jcstress.Main -m $(STRESS)
 
 clean:
 	$(MVN) clean

@@ -107,6 +107,12 @@
 
   <profiles>
     <profile>
+      <id>stress</id>
+      <modules>
+        <module>java/stress</module>
+      </modules>
+    </profile>
+    <profile>
       <id>lint</id>
       <build>
         <plugins>

@@ -37,6 +37,8 @@ class VecEnv(base.VecEnv):
                 f"VecEnv takes what gym.make_vec, launch_vec or connect_vec gives for a Java "
                 f"environment, not {envs!r:.80}"
             )
+        if not java.recipe.copy:
+            raise ValueError("Stable-Baselines3 keeps each observation, so it needs copy=True")
         if envs is not java and java.autoreset_mode != AutoresetMode.SAME_STEP:
             # Wrappers read the mode once, when they are made.
             raise ValueError(

@@ -84,7 +84,7 @@ def launch(fixtures, closing):
 def server(fixtures):
     """One server, started by hand, for the bundled environments and the harmless fixtures."""
     bundled = [each.name for each in iv4xrl.jvm.jar.bundled()]
-    own = [f"fixtures.{name}" for name in ("Mirror", "Puppet", "Chatty", "Painter")]
+    own = [f"fixtures.{name}" for name in ("Mirror", "Puppet", "Chatty", "Painter", "Lottery")]
     with HandStarted(*bundled, *own, classpath=[fixtures]) as running:
         yield running
 

@@ -62,6 +62,19 @@ def test_a_replayed_snapshot_ignores_what_the_caller_wrote(connect):
     assert_same(env.step(1), future)
 
 
+def test_without_copying_a_picture_is_a_read_only_view_of_the_same_values(connect, transport):
+    viewing, copying = (
+        connect("Painter", num_envs=2, transport=transport, copy=each) for each in (False, True)
+    )
+    viewing.reset(seed=0), copying.reset(seed=0)
+    views = []
+    for _ in range(5):
+        views.append(viewing.step([0, 1])[0]["picture"])
+        np.testing.assert_array_equal(views[-1], copying.step([0, 1])[0]["picture"])
+    assert np.shares_memory(views[0], views[-1])
+    assert not views[0].flags.writeable
+
+
 @pytest.mark.parametrize("spinning", [True, False], ids=["spinning", "ringing"])
 def test_tails_of_any_length_cross_in_both_directions(connect, monkeypatch, spinning):
     monkeypatch.setattr(lane, "STRONGLY_ORDERED", spinning and lane.STRONGLY_ORDERED)

@@ -41,6 +41,8 @@ def launch(environment: PathLike, **keywords: Unpack[LaunchKeywords]) -> Env:
         debug: makes the JVM wait for a debugger on port 5005, or this port; lifts `timeout`.
         render_mode: "human", "rgb_array" or "ansi", as far as the environment offers them.
         max_episode_steps: replaces the environment's own step limit; -1 lifts it.
+        on_error: "truncate" makes an exception in a step end only its episode; by default "raise".
+        invariants: False leaves the `@Invariant` methods unchecked.
         timeout: seconds to wait for any one reply, by default 60; None waits for ever.
         transport: "shm" for shared memory, "zmq" for ZeroMQ; "auto", the default, prefers "shm".
     """
@@ -70,6 +72,9 @@ def launch_vec(
 
     Besides the keywords of `launch`:
         autoreset_mode: one of Gymnasium's three, by default next-step.
+        config: may also be a list, with one for each instance.
+        copy: False returns observations as read-only views, valid until the next call.
+        num_threads: how many instances of a JVM may step at once; by default the server chooses.
         on_crash: "truncate" restarts a lost JVM and truncates its episodes; by default "raise".
         isolation: "auto", the default, gives each instance its own copy of classes whose static
             fields can change; "process" gives each a JVM.

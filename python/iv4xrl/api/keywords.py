@@ -1,21 +1,23 @@
 """The keywords of `launch` and its siblings, in the groups that they share."""
 
 import difflib
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, Literal, TypedDict
 
 from gymnasium.vector import AutoresetMode
 
 from iv4xrl.jvm.program import Classpath, PathLike
 from iv4xrl.proxies.vector import OnCrash
-from iv4xrl.session.recipe import Transport
+from iv4xrl.session.recipe import OnError, Transport
 
 
 class InstanceKeywords(TypedDict, total=False):
-    config: Mapping[str, Any] | None
+    config: Mapping[str, Any] | Sequence[Mapping[str, Any]] | None
     render_mode: str | None
     max_episode_steps: int | None
     transport: Transport
+    on_error: OnError
+    invariants: bool
 
 
 class _Timeout(TypedDict, total=False):
@@ -30,6 +32,8 @@ class _Jvm(_Timeout, total=False):
 class VectorKeywords(InstanceKeywords, total=False):
     autoreset_mode: AutoresetMode | str
     on_crash: OnCrash
+    num_threads: int | None
+    copy: bool
 
 
 class ServerKeywords(_Jvm, total=False):

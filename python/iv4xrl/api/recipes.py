@@ -14,13 +14,30 @@ from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.servers import Connect, Launch, SharedJvm
 
 _DEBUG_PORT = 5005
+_PASSED_ON = (
+    "max_episode_steps",
+    "timeout",
+    "transport",
+    "on_error",
+    "invariants",
+    "num_threads",
+    "copy",
+)
 
 
 def recipe(server: Launch | Connect | SharedJvm, keywords: Mapping[str, Any]) -> Recipe:
-    given = {k: keywords[k] for k in ("max_episode_steps", "timeout", "transport") if k in keywords}
+    given = {k: keywords[k] for k in _PASSED_ON if k in keywords}
     if keywords.get("debug"):
         given["timeout"] = None
-    return Recipe(server, dict(keywords.get("config") or {}), **given)
+    return Recipe(server, _config(keywords.get("config")), **given)
+
+
+def _config(config: Any) -> dict[str, Any]:
+    if config is not None and not isinstance(config, Mapping):
+        raise TypeError(
+            f"config is {config!r:.80}; it must be a dict, or for a vector a list of dicts"
+        )
+    return dict(config or {})
 
 
 def launching(environment: PathLike, keywords: Mapping[str, Any]) -> Launch:
@@ -62,7 +79,13 @@ def spread(
     """Equal shares of `size` instances. A server that would get none gets no recipe."""
     servers = servers[:size]
     edges = [index * size // len(servers) for index in range(len(servers) + 1)]
-    return [
-        dataclasses.replace(recipe(server, keywords), first=start, count=stop - start)
-        for server, start, stop in zip(servers, edges, edges[1:], strict=False)
-    ]
+    config = keywords.get("config")
+    each = [_config(one) for one in config] if isinstance(config, list | tuple) else None
+    if each is not None and len(each) != size:
+        raise ValueError(f"there are {len(each)} configs for {size} instances")
+    shares = []
+    for server, start, stop in zip(servers, edges, edges[1:], strict=False):
+        common = recipe(server, {**keywords, "config": None} if each else keywords)
+        own = each[start:stop] if each else common.config
+        shares.append(dataclasses.replace(common, config=own, first=start, count=stop - start))
+    return shares

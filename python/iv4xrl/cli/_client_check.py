@@ -123,7 +123,7 @@ def _play(env: Env, seed: int, report: Report) -> Iterator[Moment]:
         reward, over = 0.0, False
         for step in itertools.count():
             when = f"{f'step {step}' if step else 'the reset'} of episode {episode} (seed {seed})"
-            _inspect(env, when, observation, reward, report)
+            _inspect(env, when, observation, report)
             yield when, {"the observation": observation, "the reward": reward, "the end": over}
             if over:
                 break
@@ -133,13 +133,11 @@ def _play(env: Env, seed: int, report: Report) -> Iterator[Moment]:
             over = terminated or truncated
 
 
-def _inspect(env: Env, when: str, observation: Any, reward: float, report: Report) -> None:
+def _inspect(env: Env, when: str, observation: Any, report: Report) -> None:
     if observation not in env.observation_space:
         fault = _fault(env.observation_space, observation)
         text = f"The observation of {when} is outside its space: {fault}."
         report.findings.setdefault("observation", text)
-    if not math.isfinite(reward):
-        report.findings.setdefault("reward", f"The reward of {when} is {reward}.")
 
 
 def _fault(space: spaces.Space[Any], value: Any) -> str:

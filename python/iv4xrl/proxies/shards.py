@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from typing import Any, TypeVar
 
 import numpy as np
@@ -24,7 +25,7 @@ class Shard(Session[BatchWriter, BatchReader]):
     """The instances in `span` of a vector environment."""
 
     def __init__(self, recipe: Recipe) -> None:
-        super().__init__(recipe, BatchWriter, BatchReader)
+        super().__init__(recipe, BatchWriter, partial(BatchReader, copy=recipe.copy))
         self.size = recipe.count or 0
         self.span = slice(recipe.first, recipe.first + self.size)
         self.in_flight = 0

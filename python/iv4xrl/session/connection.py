@@ -56,14 +56,7 @@ class Connection:
     def open(self) -> None:
         """Makes the instances, and moves to a lane if it can."""
         recipe = self._recipe
-        opening = plain.pack(
-            {
-                "environment": getattr(recipe.server, "environment", None),
-                "config": recipe.config,
-                "count": recipe.count,
-                "max_episode_steps": recipe.max_episode_steps,
-            }
-        )
+        opening = plain.pack(recipe.opening())
         socket = self.connect()
         socket.post(messages.OPEN, opening)
         self.description = describe(socket.wait())

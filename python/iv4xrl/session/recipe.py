@@ -8,12 +8,14 @@ from iv4xrl.jvm.program import Program
 from iv4xrl.session.servers import Connect, Launch, SharedJvm
 
 Transport = Literal["auto", "zmq", "shm"]
+OnError = Literal["raise", "truncate"]
 
 
 @dataclass(frozen=True)
 class Recipe:
     server: Launch | Connect | SharedJvm
-    config: dict[str, Any] = field(default_factory=dict)
+    config: dict[str, Any] | list[dict[str, Any]] = field(default_factory=dict)
+    """A list has one for each instance of a batch."""
     max_episode_steps: int | None = None
     timeout: float | None = 60.0
     transport: Transport = "auto"
@@ -21,10 +23,22 @@ class Recipe:
     """The size of a batch, or None for a single environment."""
     first: int = 0
     """The number by which users know the batch's first instance."""
+    on_error: OnError = "raise"
+    invariants: bool = True
+    num_threads: int | None = None
+    copy: bool = True
 
     def __post_init__(self) -> None:
         if self.transport not in get_args(Transport):
             raise ValueError(f"transport is {self.transport!r}; use one of {get_args(Transport)}")
+        if self.on_error not in get_args(OnError):
+            raise ValueError(f"on_error is {self.on_error!r}; use one of {get_args(OnError)}")
+        for name in ("invariants", "copy"):
+            if not isinstance(getattr(self, name), bool):
+                raise ValueError(f"{name} is {getattr(self, name)!r}; give True or False")
+        threads = self.num_threads
+        if threads is not None and not (isinstance(threads, numbers.Integral) and threads > 0):
+            raise ValueError(f"num_threads is {threads!r}; give a positive integer, or None")
         timeout = self.timeout
         if timeout is not None and not (isinstance(timeout, numbers.Real) and timeout > 0):
             raise ValueError(f"timeout is {timeout!r}; give a positive number of seconds, or None")
@@ -41,6 +55,22 @@ class Recipe:
         if "address" in server:
             return cls(Connect(**server), **others)
         return cls(Launch(Program(**server.pop("program")), **server), **others)
+
+    def opening(self) -> dict[str, Any]:
+        """The arguments of the request that makes the instances."""
+        arguments = {
+            "environment": getattr(self.server, "environment", None),
+            "configs" if isinstance(self.config, list) else "config": self.config,
+            "count": self.count,
+            "max_episode_steps": self.max_episode_steps,
+        }
+        if self.num_threads is not None:
+            arguments["threads"] = self.num_threads
+        if self.on_error == "truncate":
+            arguments["truncate_on_error"] = True
+        if not self.invariants:
+            arguments["invariants"] = False
+        return arguments
 
     @property
     def seconds(self) -> float:

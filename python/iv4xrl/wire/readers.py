@@ -81,7 +81,7 @@ def single_reader(layout: Layout, frame: memoryview) -> Callable[[Any], Transiti
 class BatchReader:
     """For a vector environment."""
 
-    def __init__(self, layout: Layout, frame: memoryview) -> None:
+    def __init__(self, layout: Layout, frame: memoryview, *, copy: bool = True) -> None:
         size = layout.rows
         self._rewards = np.ndarray(size, "<f8", frame, HEADER.size)
         self._terminated = np.ndarray(size, bool, frame, HEADER.size + 8 * size)
@@ -101,7 +101,10 @@ class BatchReader:
             view = node.view(frame)
             return lambda: view.take(reader.rows, 0)
 
-        self._read_all = _compile(layout.root, lambda node: node.view(frame).copy, slot)
+        def all_rows(node: Column) -> Read:
+            return node.view(frame).copy if copy else node.view(frame.toreadonly()).view
+
+        self._read_all = _compile(layout.root, all_rows, slot)
         self._read_rows = _compile(layout.root, some_rows, slot)
 
     def read(self, tail: Any) -> Batch:

@@ -5,17 +5,18 @@ import eu.iv4xr.rl.connector.encoding.Layout;
 import eu.iv4xr.rl.connector.encoding.Refusal;
 import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
 import eu.iv4xr.rl.environment.generic.ResetNeededException;
+import eu.iv4xr.rl.runtime.stepping.PendingSteps;
+import eu.iv4xr.rl.runtime.stepping.StepExecutor;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
-import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BooleanSupplier;
-import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 
 /**
  * The instances of one session, reset and stepped together. A single environment is a batch of one.
@@ -26,27 +27,50 @@ final class Batch implements AutoCloseable {
   private final int[] everyRow;
   private final Object[] actions;
   private final Outcomes outcomes;
-  private final Crew crew;
-  private final boolean sharedActionLayout;
-
-  private final Flight flight;
+  private final InstanceFactory factory;
+  private final StepExecutor executor;
+  private final PendingSteps pending;
+  private int[] reported;
   private Autoreset autoreset = Autoreset.DISABLED;
 
-  Batch(List<Instance<?, ?>> instances, boolean batched, String threadName) {
-    int size = instances.size();
-    this.instances = instances.toArray(new Instance<?, ?>[0]);
+  /** Makes every instance, or none. It closes the executor in the end. */
+  Batch(InstanceFactory factory, int size, boolean batched, StepExecutor executor) {
+    this.factory = factory;
     this.batched = batched;
-    everyRow = new int[size];
-    boolean shared = true;
-    for (int row = 0; row < size; row++) {
-      everyRow[row] = row;
-      shared &= this.instances[row].actions == this.instances[0].actions;
-    }
-    sharedActionLayout = shared;
+    this.executor = executor;
+    instances = new Instance<?, ?>[size];
+    everyRow = IntStream.range(0, size).toArray();
     actions = new Object[size];
-    outcomes = new Outcomes(size, batched, this.instances[0].observations.packedParts());
-    flight = new Flight(size);
-    crew = new Crew(size, threadName);
+    pending = new PendingSteps(size);
+    try {
+      Arrays.setAll(instances, this::make);
+    } catch (Throwable e) {
+      closeAll().ifPresent(e::addSuppressed);
+      throw e;
+    }
+    outcomes = new Outcomes(size, batched, instances[0].observations.packedParts());
+  }
+
+  private Instance<?, ?> make(int row) {
+    return executor.call(row, () -> factory.make(row));
+  }
+
+  /** Puts a new instance in the place of a single environment's. */
+  void renew() {
+    instances[0].runner.abandonEpisode();
+    // The old one goes first: it may hold a port or a file.
+    instances[0].close();
+    instances[0] = make(0);
+  }
+
+  /** Asks something of an idle instance, on its thread and in its scope. */
+  <T> T call(int row, Function<EnvironmentRunner<?, ?>, T> question) {
+    return executor.call(
+        row,
+        () -> {
+          instances[row].scope.enter();
+          return question.apply(instances[row].runner);
+        });
   }
 
   int size() {
@@ -74,7 +98,7 @@ final class Batch implements AutoCloseable {
   }
 
   List<Thread> busyThreads() {
-    return crew.busyThreads();
+    return executor.busyThreads();
   }
 
   void setAutoreset(Autoreset autoreset) {
@@ -86,14 +110,14 @@ final class Batch implements AutoCloseable {
 
   /** Checks a client's choice of instances, none of which may be stepping. Null means all. */
   int[] idleRows(int[] rows) {
-    if (rows == null && flight.size() == 0) {
+    if (rows == null && pending.size() == 0) {
       return everyRow;
     }
     BitSet seen = new BitSet();
     for (int row : rows == null ? everyRow : rows) {
       if (row < 0 || row >= size() || seen.get(row)) {
         throw new Refusal("instance " + row + " is named twice, or is not one of " + size());
-      } else if (flight.contains(row)) {
+      } else if (pending.contains(row)) {
         throw new Refusal("instance " + row + " was sent an action; call recv() first");
       }
       seen.set(row);
@@ -101,21 +125,24 @@ final class Batch implements AutoCloseable {
     return rows;
   }
 
-  /** Resets some rows, or with null all, and reports every row. Steps in flight are dropped. */
+  /** Resets some rows, or with null all, and reports every row. Pending steps are dropped. */
   byte[] reset(int[] chosen, IntFunction<BigInteger> seeds, Map<String, ?> options) {
-    if (chosen == null && flight.size() > 0) {
-      outcomes.discard(flight.take(flight.await(flight.size()), row -> true));
+    if (chosen == null && pending.size() > 0) {
+      outcomes.discard(pending.take(pending.await(pending.size()), row -> true));
     }
     idleRows(null);
+    if (instances[0].isClosed()) {
+      renew(); // Its constructor threw at the last attempt.
+    }
     int[] rows = idleRows(chosen);
     if (rows.length < size()) {
       requireObserved(rows);
     }
-    crew.runUnmeasured(
-        rows.length,
-        i -> {
+    executor.run(
+        rows,
+        row -> {
           if (mayRun()) {
-            instances[rows[i]].reset(seeds.apply(rows[i]), options, outcomes);
+            instances[row].reset(seeds.apply(row), options, outcomes);
           }
         });
     return report(everyRow, false);
@@ -138,6 +165,7 @@ final class Batch implements AutoCloseable {
   /** Reads and checks every action, so that a bad one steps nothing. */
   void readActions(int[] rows, ByteBuffer frame, Input packed) {
     Layout<?> first = instances[0].actions;
+    boolean plain = first.isPlain();
     int row = 0;
     try {
       for (int i = 0; i < rows.length; i++) {
@@ -147,8 +175,8 @@ final class Batch implements AutoCloseable {
             && (phase != EnvironmentRunner.Phase.ENDED || autoreset != Autoreset.NEXT_STEP)) {
           instances[row].runner.requireRunning();
         }
-        actions[row] =
-            (sharedActionLayout ? first : instances[row].actions).read(frame, row, packed);
+        // A plain action leaves the instance's memory in the cache of the core that steps it.
+        actions[row] = plain ? first.read(frame, row, packed) : instances[row].read(frame, packed);
       }
     } catch (ResetNeededException e) {
       throw InstanceFailure.resetNeeded(row, e.getMessage());
@@ -160,7 +188,7 @@ final class Batch implements AutoCloseable {
 
   /** Steps every row with the actions last read. */
   byte[] step() {
-    crew.run(size(), this::stepRow);
+    executor.step(everyRow, this::stepRow);
     return report(everyRow, false);
   }
 
@@ -173,12 +201,12 @@ final class Batch implements AutoCloseable {
   /** Also clears an interrupt that the instance before may have left on this thread. */
   private boolean mayRun() {
     Thread.interrupted();
-    return !crew.isAborted();
+    return !executor.isAborted();
   }
 
   /** Skips the rows that have not started, and interrupts the others. From any thread. */
   void abort() {
-    crew.abort();
+    executor.abort();
   }
 
   /** Marks the episodes of some rows as over, so that they are reset like any that ended. */
@@ -191,20 +219,15 @@ final class Batch implements AutoCloseable {
 
   /** Starts stepping some rows with the actions last read. */
   void send(int[] rows) {
-    flight.depart(rows);
-    crew.start(
-        rows.length,
-        i -> {
-          stepRow(rows[i]);
+    pending.add(rows);
+    executor.start(
+        rows,
+        row -> {
+          stepRow(row);
           // Now, so that `ready` can report this row alone.
-          outcomes.checkInfo(rows[i], this::abandon);
-          flight.land(rows[i]);
+          outcomes.checkInfo(row, this::abandon);
+          pending.finish(row);
         });
-  }
-
-  /** See {@link Crew#catchUp}. */
-  boolean catchUp(Consumer<BooleanSupplier> relief) {
-    return crew.catchUp(relief);
   }
 
   /**
@@ -212,8 +235,8 @@ final class Batch implements AutoCloseable {
    * reported first and alone, so that no other row's step is lost.
    */
   int ready(int least) {
-    int ready = flight.await(least);
-    int[] failed = flight.take(ready, outcomes::hasFailed);
+    int ready = pending.await(least);
+    int[] failed = pending.take(ready, outcomes::hasFailed);
     if (failed.length > 0) {
       report(failed, true);
     }
@@ -222,17 +245,33 @@ final class Batch implements AutoCloseable {
 
   /** Reports the first rows to finish. */
   byte[] receive(int count) {
-    if (count < 0 || count > flight.finished()) {
+    if (count < 0 || count > pending.finished()) {
       ready(count);
     }
-    return report(flight.take(count, row -> true), true);
+    return report(pending.take(count, row -> true), true);
   }
 
   private byte[] report(int[] rows, boolean named) {
-    if (crew.isAborted()) {
+    if (executor.isAborted()) {
       throw new Refusal("the session is ending");
     }
-    return outcomes.tail(rows, named, this::abandon);
+    reported = rows;
+    try {
+      return outcomes.tail(rows, named, this::abandon);
+    } catch (InstanceFailure e) {
+      throw e;
+    } catch (Throwable e) {
+      loseReport();
+      throw e;
+    }
+  }
+
+  /** Ends the episodes of the rows last reported, because the client will never see that step. */
+  void loseReport() {
+    for (int row : reported) {
+      instances[row].runner.abandonEpisode();
+      outcomes.setPhase(row, EnvironmentRunner.Phase.FAILED);
+    }
   }
 
   private void abandon(int row, Throwable error) {
@@ -241,25 +280,29 @@ final class Batch implements AutoCloseable {
 
   @Override
   public void close() {
-    crew.close();
-    List<EnvironmentSource.Scoped> environments = new ArrayList<>();
-    for (Instance<?, ?> instance : instances) {
-      environments.add(new EnvironmentSource.Scoped(instance.runner.environment(), instance.scope));
-    }
-    Optional<InstanceFailure> failure = closeAll(environments);
+    Optional<InstanceFailure> failure = closeAll();
     if (failure.isPresent()) {
       throw failure.get();
     }
   }
 
-  /** Closes each, even if some throw, and returns the first failure. */
-  static Optional<InstanceFailure> closeAll(List<EnvironmentSource.Scoped> environments) {
+  /** Closes each instance that was made, even if some throw, and returns the first failure. */
+  private Optional<InstanceFailure> closeAll() {
     InstanceFailure first = null;
-    for (int row = 0; row < environments.size(); row++) {
-      try {
-        environments.get(row).close();
-      } catch (Throwable e) {
-        first = first == null ? new InstanceFailure(List.of(row), e) : first;
+    try (executor) {
+      executor.drain();
+      for (int row = 0; row < size() && instances[row] != null; row++) {
+        try {
+          Instance<?, ?> instance = instances[row];
+          executor.call(
+              row,
+              () -> {
+                instance.close();
+                return null;
+              });
+        } catch (Throwable e) {
+          first = first == null ? new InstanceFailure(List.of(row), e) : first;
+        }
       }
     }
     return Optional.ofNullable(first);

@@ -32,10 +32,7 @@ final class ExposedMethods {
   static Object call(RLEnvironment<?, ?> environment, String name, List<Object> arguments) {
     Set<String> offered = new TreeSet<>();
     String mismatch = "";
-    for (RLEnvironment<?, ?> layer :
-        Stream.<RLEnvironment<?, ?>>iterate(
-                environment, Objects::nonNull, e -> e.wrapped().orElse(null))
-            .toList()) {
+    for (RLEnvironment<?, ?> layer : layers(environment)) {
       for (Method method : METHODS.get(layer.getClass())) {
         if (method.getDeclaringClass() != RLEnvironment.class) {
           offered.add(signature(method));
@@ -61,6 +58,19 @@ final class ExposedMethods {
                 arguments.size(),
                 mismatch,
                 offered.isEmpty() ? "none" : String.join(", ", offered)));
+  }
+
+  /** Whether a call by this name may change the environment. */
+  static boolean mayChange(RLEnvironment<?, ?> environment, String name) {
+    return layers(environment).stream()
+        .flatMap(layer -> METHODS.get(layer.getClass()).stream())
+        .anyMatch(m -> m.getName().equals(name) && !m.getAnnotation(Exposed.class).readOnly());
+  }
+
+  private static List<RLEnvironment<?, ?>> layers(RLEnvironment<?, ?> environment) {
+    return Stream.<RLEnvironment<?, ?>>iterate(
+            environment, Objects::nonNull, e -> e.wrapped().orElse(null))
+        .toList();
   }
 
   private static String signature(Method method) {

@@ -1,20 +1,23 @@
 package eu.iv4xr.rl.runtime;
 
+import eu.iv4xr.rl.connector.encoding.Input;
 import eu.iv4xr.rl.connector.encoding.Layout;
 import eu.iv4xr.rl.connector.encoding.Output;
 import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
 import eu.iv4xr.rl.environment.generic.Step;
 import eu.iv4xr.rl.runtime.isolation.InstanceScope;
 import java.math.BigInteger;
+import java.nio.ByteBuffer;
 import java.util.Map;
 
 /** One environment of a batch, and the row that it reads and writes in each message. */
-final class Instance<O, A> {
+sealed class Instance<O, A> permits TruncatingInstance {
   final int index;
   final EnvironmentRunner<O, A> runner;
   final Layout<O> observations;
   final Layout<A> actions;
   final InstanceScope scope;
+  private boolean closed;
 
   Instance(
       int index,
@@ -42,28 +45,45 @@ final class Instance<O, A> {
     }
   }
 
-  @SuppressWarnings("unchecked")
-  void step(Object action, Autoreset autoreset, Outcomes outcomes) {
-    if (runner.phase() == EnvironmentRunner.Phase.ENDED) {
-      reset(null, Map.of(), outcomes);
-      return;
-    }
+  /** Reads an action, which may run the user's decoders. */
+  final A read(ByteBuffer frame, Input packed) {
+    scope.enter();
+    return actions.read(frame, index, packed);
+  }
+
+  final void step(Object action, Autoreset autoreset, Outcomes outcomes) {
     try {
       scope.enter();
-      Step<O> step = runner.stepUnchecked((A) action);
-      outcomes.setSignals(index, step.reward(), step.terminated(), step.truncated());
-      if (autoreset == Autoreset.SAME_STEP && step.ended()) {
-        outcomes.setEnding(index, ending(step.observation()));
-        report(runner.reset(), outcomes);
-      } else {
-        report(step.observation(), outcomes);
+      if (runner.phase() == EnvironmentRunner.Phase.ENDED) {
+        outcomes.setSignals(index, 0, false, false);
+        autoreset(outcomes);
+      } else if (advance(action, autoreset == Autoreset.SAME_STEP, outcomes)) {
+        autoreset(outcomes);
       }
     } catch (Throwable e) {
       fail(e, outcomes);
     }
   }
 
-  private void report(O observation, Outcomes outcomes) {
+  /** Applies an action, and says whether the next episode is to start at once. */
+  @SuppressWarnings("unchecked")
+  boolean advance(Object action, boolean sameStep, Outcomes outcomes) {
+    Step<O> step = runner.stepUnchecked((A) action);
+    outcomes.setSignals(index, step.reward(), step.terminated(), step.truncated());
+    if (sameStep && step.ended()) {
+      // Packed at once, because the reset that follows may reuse the arrays.
+      outcomes.setEnding(index, pack(step.observation()), runner.info());
+      return true;
+    }
+    report(step.observation(), outcomes);
+    return false;
+  }
+
+  void autoreset(Outcomes outcomes) {
+    report(runner.reset(), outcomes);
+  }
+
+  void report(O observation, Outcomes outcomes) {
     Output packed = observations.packedParts() == 0 ? null : Output.scratch();
     try {
       observations.write(observation, outcomes.frame(), index, packed);
@@ -78,8 +98,7 @@ final class Instance<O, A> {
     outcomes.setPhase(index, runner.phase());
   }
 
-  /** Packed at once, because the reset that follows may reuse the arrays. */
-  private byte[] ending(O observation) {
+  final byte[] pack(O observation) {
     Output out = Output.scratch();
     try {
       observations.pack(observation, out);
@@ -87,7 +106,18 @@ final class Instance<O, A> {
       runner.requireInSpace(observation);
       throw e;
     }
-    return Outcomes.writeInfo(runner.info(), out).toBytes();
+    return out.toBytes();
+  }
+
+  final void close() {
+    if (!closed) {
+      closed = true;
+      new EnvironmentSource.Scoped(runner.environment(), scope).close();
+    }
+  }
+
+  final boolean isClosed() {
+    return closed;
   }
 
   void fail(Throwable error, Outcomes outcomes) {

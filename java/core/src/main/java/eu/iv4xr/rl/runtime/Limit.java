@@ -9,7 +9,8 @@ public enum Limit {
   VALUES(500_000, "items of lists, maps and sequences in one request"),
   SESSIONS(1024, "clients at once"),
   INSTANCES(100_000, "environment instances of all clients together"),
-  SNAPSHOTS(100_000, "live snapshots of one client");
+  SNAPSHOTS(100_000, "live snapshots of one client"),
+  SNAPSHOT_BYTES(256 << 20, "bytes of the histories that all clients' snapshots hold");
 
   final int standard;
   final String meaning;

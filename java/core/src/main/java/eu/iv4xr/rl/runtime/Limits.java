@@ -10,11 +10,16 @@ import java.util.concurrent.Semaphore;
 /** The limits of one server, and how much of the shared ones is in use. */
 final class Limits {
   private final Map<Limit, Integer> overrides;
-  private final Semaphore instances;
+  private final Map<Limit, Semaphore> shared;
 
   Limits(Map<Limit, Integer> overrides) {
     this.overrides = Map.copyOf(overrides);
-    this.instances = new Semaphore(of(Limit.INSTANCES));
+    shared =
+        Map.of(
+            Limit.INSTANCES,
+            new Semaphore(of(Limit.INSTANCES)),
+            Limit.SNAPSHOT_BYTES,
+            new Semaphore(of(Limit.SNAPSHOT_BYTES)));
   }
 
   int of(Limit limit) {
@@ -27,14 +32,14 @@ final class Limits {
     }
   }
 
-  void reserveInstances(int count) {
-    if (!instances.tryAcquire(count)) {
-      throw refusal(Limit.INSTANCES);
+  void reserve(Limit limit, int amount) {
+    if (!shared.get(limit).tryAcquire(amount)) {
+      throw refusal(limit);
     }
   }
 
-  void releaseInstances(int count) {
-    instances.release(count);
+  void release(Limit limit, int amount) {
+    shared.get(limit).release(amount);
   }
 
   Input input(byte[] tail) {

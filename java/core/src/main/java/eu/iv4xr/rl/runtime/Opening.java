@@ -1,17 +1,14 @@
 package eu.iv4xr.rl.runtime;
 
-import eu.iv4xr.rl.connector.Header;
-import eu.iv4xr.rl.connector.encoding.Layout;
 import eu.iv4xr.rl.connector.encoding.Output;
 import eu.iv4xr.rl.connector.encoding.Refusal;
 import eu.iv4xr.rl.connector.encoding.SpaceDescription;
 import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
-import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.RenderMode;
-import eu.iv4xr.rl.runtime.isolation.InstanceScope;
+import eu.iv4xr.rl.runtime.isolation.ThreadUse;
+import eu.iv4xr.rl.runtime.stepping.StepExecutor;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -21,82 +18,74 @@ import java.util.Optional;
  * The handshake: what a client asks to open, and how the server describes it.
  *
  * @param count the size of a vector environment; empty for a single one
+ * @param configs one for each instance, in place of {@code config}; or none
+ * @param threads how many instances may step at once; empty to let the server choose
+ * @param truncateOnError whether an exception in a step only truncates its episode
  */
 record Opening(
     Optional<String> environment,
     Map<String, Object> config,
+    List<Map<String, Object>> configs,
     Optional<Integer> count,
-    Optional<Integer> maxEpisodeSteps) {
+    Optional<Integer> maxEpisodeSteps,
+    Optional<Integer> threads,
+    boolean truncateOnError,
+    boolean invariants) {
 
   Opening() {
-    this(Optional.empty(), Map.of(), Optional.empty(), Optional.empty());
+    this(
+        Optional.empty(),
+        Map.of(),
+        List.of(),
+        Optional.empty(),
+        Optional.empty(),
+        Optional.empty(),
+        false,
+        true);
+  }
+
+  int size() {
+    return count.orElse(1);
+  }
+
+  Map<String, Object> configOf(int row) {
+    return configs.isEmpty() ? config : configs.get(row);
   }
 
   /** Makes every instance, or none. */
   Batch open(EnvironmentSource source, Limits limits, String threadName) {
-    int size = count.orElse(1);
-    if (size < 1) {
-      throw new Refusal("num_envs is " + size + "; it must be positive");
+    if (size() < 1) {
+      throw new Refusal("num_envs is " + size() + "; it must be positive");
+    } else if (!configs.isEmpty() && configs.size() != size()) {
+      throw new Refusal("there are " + configs.size() + " configs for " + size() + " instances");
+    } else if (threads.orElse(1) < 1 || threads.orElse(1) > StepExecutor.MOST_THREADS) {
+      throw new Refusal(
+          "num_threads is "
+              + threads.get()
+              + "; it must be from 1 to "
+              + StepExecutor.MOST_THREADS);
     }
-    limits.reserveInstances(size);
-    List<EnvironmentSource.Scoped> made = new ArrayList<>();
+    limits.reserve(Limit.INSTANCES, size());
     try {
-      List<Instance<?, ?>> instances = new ArrayList<>();
-      for (int index = 0; index < size; index++) {
-        EnvironmentSource.Scoped next = source.create(config);
-        made.add(next);
-        Instance<?, ?> first = index == 0 ? null : instances.get(0);
-        instances.add(place(next.environment(), next.scope(), index, size, first));
-        limits.require(Limit.MESSAGE_BYTES, instances.get(0).actions.end());
-      }
-      return new Batch(instances, count.isPresent(), threadName);
+      // A single environment never leaves the session's thread.
+      ThreadUse use = count.isPresent() ? source.threadUse() : ThreadUse.ANY;
+      return new Batch(
+          new InstanceFactory(this, source, limits),
+          size(),
+          count.isPresent(),
+          StepExecutor.of(size(), use, threads, threadName));
     } catch (Throwable e) {
-      limits.releaseInstances(size);
-      Batch.closeAll(made).ifPresent(e::addSuppressed);
+      limits.release(Limit.INSTANCES, size());
       throw e;
     }
   }
 
-  private <O, A> Instance<O, A> place(
-      RLEnvironment<O, A> made, InstanceScope scope, int index, int size, Instance<?, ?> first) {
-    Layout<O> observations =
-        layout(
-            made.observationSpace(),
-            size,
-            Outcomes.observationsOffset(size),
-            first == null ? null : first.observations);
-    Layout<A> actions =
-        layout(made.actionSpace(), size, Header.BYTES, first == null ? null : first.actions);
-    if (observations.end() > Outcomes.MOST_BYTES) {
-      throw new Refusal(
-          "the observations of "
-              + size
-              + " instances are over "
-              + Outcomes.MOST_BYTES
-              + " bytes; use fewer");
-    }
-    int limit = maxEpisodeSteps.orElseGet(made::maxEpisodeSteps);
-    return new Instance<>(
-        index, new EnvironmentRunner<>(made, limit), scope, observations, actions);
-  }
-
-  /** Shares the first instance's layout, unless this space has Java code or classes of its own. */
-  @SuppressWarnings("unchecked")
-  private static <T> Layout<T> layout(RLSpace<T> space, int size, long start, Layout<?> first) {
-    if (first != null && space.equals(first.space())) {
-      return (Layout<T>) first;
-    }
-    if (first != null
-        && !Arrays.equals(SpaceDescription.of(space), SpaceDescription.of(first.space()))) {
-      throw new Refusal(
-          "the instances of a vector environment must have equal spaces, and these differ");
-    }
-    return new Layout<>(space, size, start);
-  }
-
   static byte[] describe(String name, EnvironmentSource source, Batch batch, Limits limits) {
-    batch.instance(0).scope.enter();
-    EnvironmentRunner<?, ?> runner = batch.instance(0).runner;
+    return batch.call(0, runner -> describe(name, source, runner, limits));
+  }
+
+  private static byte[] describe(
+      String name, EnvironmentSource source, EnvironmentRunner<?, ?> runner, Limits limits) {
     RLEnvironment<?, ?> first = runner.environment();
     List<String> modes = new ArrayList<>();
     for (RenderMode mode : first.renderModes()) {

@@ -96,8 +96,8 @@ final class Outcomes {
     }
   }
 
-  void setEnding(int row, byte[] observationAndInfo) {
-    endings[row] = observationAndInfo;
+  void setEnding(int row, byte[] observation, Map<String, ?> info) {
+    endings[row] = writeInfo(info, Output.scratch().packed(observation)).toBytes();
     noteExtras();
   }
 
@@ -170,7 +170,7 @@ final class Outcomes {
     }
   }
 
-  static Output writeInfo(Map<String, ?> info, Output out) {
+  private static Output writeInfo(Map<String, ?> info, Output out) {
     try {
       return out.value(info);
     } catch (IllegalArgumentException e) {

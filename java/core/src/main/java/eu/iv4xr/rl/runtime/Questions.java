@@ -10,7 +10,6 @@ import eu.iv4xr.rl.environment.generic.ResetNeededException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Consumer;
 import java.util.function.Function;
 
 /** Answers the requests that ask something of each instance, between steps. */
@@ -45,8 +44,7 @@ final class Questions {
     return askEach(null, EnvironmentRunner::state);
   }
 
-  byte[] call(Request request) {
-    Call call = limits.arguments(Call.class, request);
+  byte[] call(Call call) {
     return askEach(
         call.rows().orElse(null),
         runner -> ExposedMethods.call(runner.environment(), call.name(), call.arguments()));
@@ -85,11 +83,10 @@ final class Questions {
     return out.toBytes();
   }
 
-  private void visit(int[] rows, Consumer<EnvironmentRunner<?, ?>> visitor) {
+  private void visit(int[] rows, Function<EnvironmentRunner<?, ?>, ?> visitor) {
     for (int row : rows) {
       try {
-        batch.instance(row).scope.enter();
-        visitor.accept(batch.instance(row).runner);
+        batch.call(row, visitor);
       } catch (Refusal e) {
         throw e;
       } catch (ResetNeededException e) {

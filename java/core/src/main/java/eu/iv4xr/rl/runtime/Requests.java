@@ -24,6 +24,10 @@ final class Requests {
     Reset() {
       this(List.of(), Map.of(), Optional.empty());
     }
+
+    boolean isSeeded() {
+      return !seeds.isEmpty() && seeds.get(0).isPresent();
+    }
   }
 
   record Rows(int[] rows) {}
@@ -33,13 +37,19 @@ final class Requests {
   private final Batch batch;
   private final Limits limits;
   private final Questions questions;
+  private final History history;
   private final Snapshots snapshots;
 
   Requests(Batch batch, Limits limits) {
     this.batch = batch;
     this.limits = limits;
     this.questions = new Questions(batch, limits);
-    this.snapshots = new Snapshots(batch, limits, this::repeat);
+    this.history = new History(batch);
+    this.snapshots = new Snapshots(batch, history, limits, this::repeat);
+  }
+
+  void close() {
+    snapshots.dropAll();
   }
 
   /** Writes the columns of a reset, a step or a recv to the frame, and returns the tail. */
@@ -47,11 +57,11 @@ final class Requests {
     batch.outcomes().writeTo(replyFrame);
     if (request.kind() == Kind.STEP) {
       readActions(request);
-      snapshots.record(request);
+      history.recordStep(request);
       return batch.step();
     } else if (request.kind() == Kind.RESET) {
       Reset reset = readReset(request);
-      snapshots.record(request);
+      history.recordReset(request, reset.isSeeded(), !reset.options().isEmpty());
       return reset(reset);
     }
     return batch.receive(count(request));
@@ -76,9 +86,9 @@ final class Requests {
         return questions.masks();
       }
       case CALL -> {
-        byte[] results = questions.call(request);
-        snapshots.record(request);
-        return results;
+        Questions.Call call = limits.arguments(Questions.Call.class, request);
+        history.recordCall(request, call.name());
+        return questions.call(call);
       }
       case SNAPSHOT -> {
         Input dropped = limits.input(request.tail());
@@ -115,7 +125,7 @@ final class Requests {
       readActions(request);
       batch.step();
     } else {
-      questions.call(request);
+      questions.call(limits.arguments(Questions.Call.class, request));
     }
   }
 

@@ -15,7 +15,6 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.BooleanSupplier;
 
 /** One client: its thread, its link, and the life of its batch. {@link Requests} does the rest. */
 final class Session {
@@ -24,9 +23,7 @@ final class Session {
 
   record LaneAnswer(boolean attach) {}
 
-  /** The thread that serves requests. Another takes its place if it is held up in a sent step. */
-  volatile Thread thread =
-      new InstanceThread(this::run, "iv4xrl-session-" + COUNT.incrementAndGet());
+  final Thread thread = new InstanceThread(this::run, "iv4xrl-session-" + COUNT.incrementAndGet());
 
   private final ZmqLink socket;
   private final Catalog catalog;
@@ -84,43 +81,26 @@ final class Session {
   }
 
   private void run() {
-    boolean relieved = false;
     try {
-      while (!ended && !relieved) {
+      while (!ended) {
         Link from = link;
         Request request = from.receive();
         if (request == null) {
           break;
         }
         serve(from, request);
-        relieved = request.kind() == Kind.SEND && batch != null && !batch.catchUp(this::relieve);
       }
     } finally {
-      if (!relieved) {
-        cleanUp();
-      }
+      cleanUp();
     }
-  }
-
-  private void relieve(BooleanSupplier takeOver) {
-    Runnable succeed =
-        () -> {
-          if (takeOver.getAsBoolean()) {
-            thread = Thread.currentThread();
-            run();
-          }
-        };
-    Thread successor = new InstanceThread(succeed, thread.getName());
-    successor.setDaemon(thread.isDaemon());
-    successor.start();
   }
 
   private void serve(Link from, Request request) {
     working.setRelease(true);
+    Status status = Status.VALUE;
     try {
       Kind kind = request.kind();
       byte[] tail;
-      Status status = Status.VALUE;
       if (kind == Kind.OPEN) {
         tail = open(request);
       } else if (requests == null) {
@@ -135,6 +115,9 @@ final class Session {
       working.setRelease(false);
       from.reply(request, status, tail);
     } catch (Throwable e) {
+      if (status == Status.TRANSITION) {
+        batch.loseReport();
+      }
       working.setRelease(false);
       from.reply(request, Status.ERROR, ErrorReply.of(e));
     }
@@ -190,11 +173,12 @@ final class Session {
 
   private void closeBatch() {
     if (requests != null) {
+      requests.close();
       requests = null;
       try {
         batch.close();
       } finally {
-        limits.releaseInstances(batch.size());
+        limits.release(Limit.INSTANCES, batch.size());
       }
     }
   }

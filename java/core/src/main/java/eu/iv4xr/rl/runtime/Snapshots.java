@@ -1,16 +1,11 @@
 package eu.iv4xr.rl.runtime;
 
-import eu.iv4xr.rl.connector.Header;
-import eu.iv4xr.rl.connector.Kind;
 import eu.iv4xr.rl.connector.Request;
 import eu.iv4xr.rl.connector.encoding.Refusal;
 import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
-import eu.iv4xr.rl.environment.generic.NumpyRandom;
 import eu.iv4xr.rl.environment.generic.Snapshot;
-import eu.iv4xr.rl.runtime.isolation.InstanceScope;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.ArrayDeque;
+import eu.iv4xr.rl.runtime.History.Chance;
+import eu.iv4xr.rl.runtime.History.Event;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -19,163 +14,159 @@ import java.util.function.Consumer;
 
 /**
  * The saved states of a single environment. One that cannot copy its state is restored by replaying
- * its episode, so the requests of the episode are kept, up to a bound.
+ * its {@link History}.
  */
 final class Snapshots {
-  private static final int MOST_HISTORY_BYTES = 8 << 20;
-  private static final int EVENT_OVERHEAD_BYTES = 64;
-
   /**
-   * A request, and through {@code previous} those before it, which snapshots therefore share.
-   *
-   * @param random for a reset, the generator before it
-   * @param systemRandom for a reset, the state of {@code Math.random()} and its kin before it
-   * @param weight roughly the memory of the whole chain
+   * @param last the end of the history that it holds; null if it needs none
    */
-  private record Event(
-      Event previous,
-      Kind kind,
-      byte[] frame,
-      byte[] tail,
-      NumpyRandom random,
-      Snapshot systemRandom,
-      long weight) {}
+  private record Saved(Snapshot state, Event last) {}
 
-  private final Map<Long, Snapshot> saved = new HashMap<>();
+  private final Map<Long, Saved> saved = new HashMap<>();
   private final Batch batch;
-  private final EnvironmentRunner<?, ?> runner;
-  private final InstanceScope scope;
+  private final History history;
   private final Limits limits;
   private final Consumer<Request> repeat;
   private long lastId;
 
-  /** Null before the first reset, and once the episode has outgrown the bound. */
-  private Event history;
-
-  Snapshots(Batch batch, Limits limits, Consumer<Request> repeat) {
+  Snapshots(Batch batch, History history, Limits limits, Consumer<Request> repeat) {
     this.batch = batch;
-    this.runner = batch.instance(0).runner;
-    this.scope = batch.instance(0).scope;
+    this.history = history;
     this.limits = limits;
     this.repeat = repeat;
   }
 
-  void record(Request request) {
-    if (batch.batched()) {
-      return;
-    }
-    if (request.kind() == Kind.RESET) {
-      history =
-          new Event(
-              null,
-              Kind.RESET,
-              Header.NO_TAIL,
-              request.tail(),
-              copyOfRandom(),
-              scope.saveRandom(),
-              0);
-    } else if (history != null) {
-      byte[] frame = new byte[request.frame().capacity()];
-      request.frame().get(0, frame);
-      long weight = history.weight + EVENT_OVERHEAD_BYTES + frame.length + request.tail().length;
-      history =
-          weight > MOST_HISTORY_BYTES
-              ? null
-              : new Event(history, request.kind(), frame, request.tail(), null, null, weight);
-    }
+  private Instance<?, ?> instance() {
+    return batch.instance(0);
   }
 
   long take() {
-    EnvironmentRunner.Phase phase = runner.phase();
+    EnvironmentRunner.Phase phase = instance().runner.phase();
     if (batch.batched()) {
       throw new Refusal("snapshots are of single environments");
     } else if (phase == EnvironmentRunner.Phase.NEW || phase == EnvironmentRunner.Phase.FAILED) {
       throw InstanceFailure.resetNeeded(0, "there is no state to save; call reset()");
     }
     limits.require(Limit.SNAPSHOTS, saved.size() + 1L);
-    scope.enter();
-    Snapshot direct = runner.environment().snapshot();
-    Snapshot whole = runner.snapshot(direct == null ? replay() : direct);
-    Snapshot systemRandom = scope.saveRandom();
-    Event events = history;
-    saved.put(
-        ++lastId,
+    instance().scope.enter();
+    Snapshot own = instance().runner.environment().snapshot();
+    saved.put(lastId + 1, own == null ? byReplay() : direct(own));
+    return ++lastId;
+  }
+
+  private Saved direct(Snapshot own) {
+    Instance<?, ?> owner = instance();
+    Snapshot whole = owner.runner.snapshot(own);
+    Snapshot systemRandom = owner.scope.saveRandom();
+    Snapshot state =
         () -> {
-          scope.enter();
+          if (owner != instance()) {
+            throw new Refusal("a replay has replaced the object that this snapshot belongs to");
+          }
+          history.forget();
           whole.restore();
           systemRandom.restore();
-          history = events;
-        });
-    return lastId;
+        };
+    return new Saved(state, null);
   }
 
-  private Snapshot replay() {
-    if (history == null) {
-      throw new Refusal(
-          "this episode's actions are over "
-              + (MOST_HISTORY_BYTES >> 20)
-              + " MiB, too many to replay; override snapshot() in the environment");
+  private Saved byReplay() {
+    Event last = history.latest();
+    if (last.isGap()) {
+      throw tooLong("this episode's actions");
     }
-    Event last = history;
     List<Object> expected = fingerprint();
-    long digest = digest();
-    return () -> {
-      Deque<Event> events = new ArrayDeque<>();
-      for (Event event = last; event != null; event = event.previous) {
-        events.push(event);
+    long episodeId = instance().runner.episodeId();
+    Chance chance = Chance.of(instance());
+    hold(last);
+    Snapshot state =
+        () -> {
+          replay(last);
+          if (!fingerprint().equals(expected)) {
+            instance().runner.abandonEpisode();
+            throw new Refusal(
+                "the replay diverged: the same seed and actions led to another state. Take all chance from random(), or override snapshot(). Call reset() to go on");
+          }
+          instance().runner.renumberEpisode(episodeId);
+          chance.restore(instance());
+        };
+    return new Saved(state, last);
+  }
+
+  /** No reset undoes a call or an earlier reset's options, so those take a new instance. */
+  private void replay(Event last) {
+    Deque<Event> events = History.upTo(last, true);
+    if (instance().isClosed() || !history.isUnchangedSince(events.peek())) {
+      events = History.upTo(last, false);
+      if (events.peek().isGap()) {
+        throw tooLong("the calls and reset options that this restore must repeat");
       }
-      runner.environment().random().copyFrom(events.peek().random);
-      events.peek().systemRandom.restore();
+      batch.renew();
+    }
+    history.rewindTo(last);
+    for (Event event : events) {
+      if (event.chance != null) {
+        event.chance.restore(instance());
+      }
       try {
-        for (Event event : events) {
-          repeat.accept(
-              new Request(
-                  event.kind,
-                  ByteBuffer.wrap(event.frame).order(ByteOrder.LITTLE_ENDIAN),
-                  event.tail));
-        }
-      } catch (InstanceFailure e) {
-        throw e.getCause() == null ? diverged() : e;
+        repeat.accept(event.request());
+      } catch (InstanceFailure | Refusal mayHaveFailedBefore) {
+        // If it did not, the fingerprint differs.
       }
-      if (digest() != digest || !fingerprint().equals(expected)) {
-        throw diverged();
-      }
-    };
+    }
   }
 
-  private long digest() {
-    return batch.outcomes().digest();
-  }
-
-  /** What must be equal after a replay, besides the observation. */
+  /** What must be equal after a replay. */
   private List<Object> fingerprint() {
-    return List.of(runner.phase(), copyOfRandom().nextLong());
+    return List.of(
+        batch.outcomes().digest(),
+        instance().runner.phase(),
+        Chance.of(instance()).own().nextLong());
   }
 
-  private static Refusal diverged() {
+  private static Refusal tooLong(String what) {
     return new Refusal(
-        "the replay diverged: the same seed and actions led to another state. Take all chance from random(), or override snapshot(). Call reset() to go on");
+        "%s are over %d MiB, too many to replay; override snapshot() in the environment"
+            .formatted(what, History.MOST_BYTES >> 20));
   }
 
-  private NumpyRandom copyOfRandom() {
-    NumpyRandom copy = new NumpyRandom();
-    copy.copyFrom(runner.environment().random());
-    return copy;
+  /** Counts each event once against the limit, however many snapshots share it. */
+  private void hold(Event last) {
+    int bytes = 0;
+    for (Event event = last; event != null && event.holders == 0; event = event.previous) {
+      bytes += event.bytes();
+    }
+    limits.reserve(Limit.SNAPSHOT_BYTES, bytes);
+    Event event = last;
+    while (event != null && event.holders++ == 0) {
+      event = event.previous;
+    }
   }
 
   void restore(long id) {
-    Snapshot snapshot = saved.get(id);
+    Saved snapshot = saved.get(id);
     if (snapshot == null) {
       throw new Refusal("there is no snapshot " + id);
     }
     try {
-      snapshot.restore();
+      instance().scope.enter();
+      snapshot.state.restore();
     } finally {
-      batch.outcomes().setPhase(0, runner.phase());
+      batch.outcomes().setPhase(0, instance().runner.phase());
     }
   }
 
   void drop(long id) {
-    saved.remove(id);
+    Saved dropped = saved.remove(id);
+    int bytes = 0;
+    Event event = dropped == null ? null : dropped.last;
+    for (; event != null && --event.holders == 0; event = event.previous) {
+      bytes += event.bytes();
+    }
+    limits.release(Limit.SNAPSHOT_BYTES, bytes);
+  }
+
+  void dropAll() {
+    List.copyOf(saved.keySet()).forEach(this::drop);
   }
 }

@@ -6,6 +6,7 @@ import eu.iv4xr.rl.connector.Request;
 import eu.iv4xr.rl.connector.encoding.Refusal;
 import eu.iv4xr.rl.connector.lane.LaneWish;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
+import eu.iv4xr.rl.environment.reflect.Binding;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -16,7 +17,6 @@ import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.function.Supplier;
 
 /**
@@ -61,12 +61,8 @@ public final class RequestFuzzer {
   private static void serve(int choice, Request request) {
     EnvironmentSource source =
         new EnvironmentSource.Supplied(ENVIRONMENTS.get(choice / 2 % ENVIRONMENTS.size()));
-    Opening opening =
-        new Opening(
-            Optional.empty(),
-            Map.of(),
-            Optional.of(2).filter(n -> choice % 2 == 1),
-            Optional.empty());
+    Map<String, Object> asked = choice % 2 == 1 ? Map.of("count", 2L) : Map.of();
+    Opening opening = (Opening) Binding.convert(Opening.class, asked);
     Batch batch = opening.open(source, LIMITS, "fuzz");
     try (batch) {
       Requests requests = new Requests(batch, LIMITS);
@@ -85,7 +81,7 @@ public final class RequestFuzzer {
         throw e;
       }
     } finally {
-      LIMITS.releaseInstances(batch.size());
+      LIMITS.release(Limit.INSTANCES, batch.size());
     }
   }
 }

@@ -92,13 +92,13 @@ final class Measured<O, A> extends Layer<O, A> {
   }
 
   /** Where the latest reset or step was new, as {@code com.acme.Shop:42}. */
-  @Exposed
+  @Exposed(readOnly = true)
   public List<String> newLines() {
     return recorder.freshPlaces();
   }
 
   /** All that this JVM has reached, as the bytes of a jacoco.exec file. */
-  @Exposed
+  @Exposed(readOnly = true)
   public byte[] coverageData() throws IOException {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     ExecutionDataWriter writer = new ExecutionDataWriter(bytes);

@@ -18,6 +18,7 @@ public final class Layout<T> {
   private final Packed<T> whole;
   private long end;
   private int packedParts;
+  private boolean plain = true;
 
   /** Lays out columns of {@code rows} values each, from offset {@code start} of a frame. */
   public Layout(RLSpace<T> space, int rows, long start) {
@@ -30,6 +31,7 @@ public final class Layout<T> {
 
   private <V> Codec<V> place(RLSpace<V> part) {
     Leaf<V> leaf = Leaf.of(part);
+    plain &= leaf != null && !(part instanceof MappedSpace);
     if (leaf != null) {
       long offset = (end + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
       end = offset + (long) rows * leaf.bytes;
@@ -67,6 +69,11 @@ public final class Layout<T> {
   /** How many msgpack values each row adds to the tail. With none, the tail may be null. */
   public int packedParts() {
     return packedParts;
+  }
+
+  /** Whether the space is one leaf, so that reading and writing run none of the user's code. */
+  public boolean isPlain() {
+    return plain;
   }
 
   public void write(T value, ByteBuffer frame, int row, Output tail) {

@@ -10,12 +10,12 @@ import eu.iv4xr.rl.environment.generic.MultiDiscreteSpace;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.Optional;
 
 /**
- * The raw bytes of a space whose values are one array of fixed size. Writing checks the shape.
- * Reading yields only values inside the space, or an {@link InvalidActionException}.
+ * The raw bytes of a space whose values are one array of fixed size. Writing checks the shape, and
+ * that discrete values are in range. Reading yields only values inside the space, or an {@link
+ * InvalidActionException}.
  */
 abstract class Leaf<T> {
   /** The size of one value. */
@@ -51,6 +51,10 @@ abstract class Leaf<T> {
     if (length != expected) {
       throw new IllegalStateException("an array has " + length + " elements, not " + expected);
     }
+  }
+
+  private static IllegalStateException outside(long value) {
+    return new IllegalStateException(value + " is outside its discrete space");
   }
 
   private static int admit(DiscreteSpace space, long value) {
@@ -99,6 +103,9 @@ abstract class Leaf<T> {
 
     @Override
     void write(Integer value, ByteBuffer to, int at) {
+      if (value < space.start() || (long) value - space.start() >= space.n()) {
+        throw outside(value);
+      }
       to.putLong(at, value);
     }
 
@@ -109,31 +116,43 @@ abstract class Leaf<T> {
   }
 
   private static final class MultiDiscrete extends Leaf<int[]> {
-    private final DiscreteSpace[] elements;
+    private final MultiDiscreteSpace space;
+    private final int[] starts;
+    private final int[] counts;
 
     MultiDiscrete(MultiDiscreteSpace space) {
       super((long) space.shape().size() * Long.BYTES);
-      elements = new DiscreteSpace[space.shape().size()];
-      Arrays.setAll(elements, space::element);
+      this.space = space;
+      starts = space.starts();
+      counts = space.counts();
+    }
+
+    private boolean allows(int element, long value) {
+      long offset = value - starts[element];
+      return offset >= 0 && offset < counts[element];
     }
 
     @Override
     void write(int[] value, ByteBuffer to, int at) {
-      requireLength(value.length, elements.length);
+      requireLength(value.length, counts.length);
       for (int i = 0; i < value.length; i++) {
+        if (!allows(i, value[i])) {
+          throw outside(value[i]);
+        }
         to.putLong(at + Long.BYTES * i, value[i]);
       }
     }
 
     @Override
     int[] read(ByteBuffer from, int at) {
-      int[] value = new int[elements.length];
+      int[] value = new int[counts.length];
       for (int i = 0; i < value.length; i++) {
-        try {
-          value[i] = admit(elements[i], from.getLong(at + Long.BYTES * i));
-        } catch (InvalidActionException e) {
-          throw new InvalidActionException("element " + i + ": " + e.getMessage());
+        long element = from.getLong(at + Long.BYTES * i);
+        if (!allows(i, element)) {
+          throw new InvalidActionException(
+              "element " + i + ": " + space.element(i).whyOutside(element).orElseThrow());
         }
+        value[i] = (int) element;
       }
       return value;
     }

@@ -102,6 +102,10 @@ public final class EnvironmentRunner<O, A> implements AutoCloseable {
         requireInSpace(step.observation());
         stepChecked = true;
       }
+      if (!Double.isFinite(step.reward())) {
+        throw new IllegalStateException(
+            "step() gave the reward " + step.reward() + "; a reward must be a finite number");
+      }
     } catch (Throwable e) {
       phase = Phase.FAILED;
       throw e;
@@ -125,17 +129,25 @@ public final class EnvironmentRunner<O, A> implements AutoCloseable {
     Optional<String> fault = environment.observationSpace().whyOutside(observation, true);
     if (fault.isPresent()) {
       throw new IllegalStateException(
-          environment.getClass().getName()
-              + " gave an observation outside its space: "
-              + fault.get());
+          "reset() or step() gave an observation outside its space: " + fault.get());
     }
   }
 
-  /** Cuts short an episode that is under way. */
+  /** Cuts short an episode that is under way, or that has failed. */
   public void endEpisode() {
-    if (phase == Phase.RUNNING) {
+    if (phase != Phase.NEW) {
       phase = Phase.ENDED;
     }
+  }
+
+  /** Gives the episode under way the number of the one that it repeats. */
+  public void renumberEpisode(long id) {
+    episodeId = id;
+  }
+
+  /** The number of the latest episode, from 1. */
+  public long episodeId() {
+    return episodeId;
   }
 
   /** Ends the episode because its latest outcome could not be delivered. */

@@ -11,4 +11,10 @@ import java.lang.annotation.Target;
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)
-public @interface Exposed {}
+public @interface Exposed {
+  /**
+   * Whether the method leaves the environment as it is. A snapshot that is restored by replay need
+   * not undo such a call, and undoing one means constructing the environment again.
+   */
+  boolean readOnly() default false;
+}

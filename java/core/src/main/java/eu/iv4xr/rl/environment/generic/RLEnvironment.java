@@ -134,7 +134,7 @@ public abstract class RLEnvironment<O, A> implements AutoCloseable {
   }
 
   /** What {@code iv4xrl play} asks for: {@link #keys} and the actions' names, in Python's terms. */
-  @Exposed
+  @Exposed(readOnly = true)
   public final Object userControls() {
     return Controls.of(this);
   }

@@ -37,7 +37,7 @@ final class Explored<O, A> extends Layer<O, A> {
   }
 
   /** The names of the author's environment class, then of its superclasses and what it wraps. */
-  @Exposed
+  @Exposed(readOnly = true)
   public List<String> wrapperClasses() {
     List<String> names = new ArrayList<>();
     for (RLEnvironment<?, ?> e = authored(); e != null; e = e.wrapped().orElse(null)) {
@@ -49,13 +49,13 @@ final class Explored<O, A> extends Layer<O, A> {
   }
 
   /** The latest action in the system's own words, or null if it has none. */
-  @Exposed
+  @Exposed(readOnly = true)
   public String describeAction() {
     return actionName(action);
   }
 
   /** A picture as PNG, or else text, or else null. */
-  @Exposed
+  @Exposed(readOnly = true)
   public Object currentFrame() throws IOException {
     if (!renderModes().contains(RenderMode.RGB_ARRAY)) {
       return renderModes().contains(RenderMode.ANSI) ? renderText() : null;

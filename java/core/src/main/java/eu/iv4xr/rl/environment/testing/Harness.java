@@ -24,6 +24,11 @@ public final class Harness {
     return HANG_MILLIS != null;
   }
 
+  /** What {@link #make} gave, with no check of its invariants. Exploring always checks them. */
+  public static RLEnvironment<?, ?> withoutInvariants(RLEnvironment<?, ?> made) {
+    return made instanceof Checked<?, ?> checked ? checked.wrapped().orElseThrow() : made;
+  }
+
   /** A new environment whose invariants are checked, and whose coverage is measured if asked. */
   public static RLEnvironment<?, ?> make(Supplier<RLEnvironment<?, ?>> constructor) {
     RLEnvironment<?, ?> made = Checked.around(measuring.apply(constructor));

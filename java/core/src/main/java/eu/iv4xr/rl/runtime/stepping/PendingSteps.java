@@ -1,4 +1,4 @@
-package eu.iv4xr.rl.runtime;
+package eu.iv4xr.rl.runtime.stepping;
 
 import eu.iv4xr.rl.connector.encoding.Refusal;
 import java.util.Arrays;
@@ -6,59 +6,59 @@ import java.util.function.IntPredicate;
 
 /**
  * The rows of a batch that were sent an action and have not been received. Any thread may {@link
- * #land} a row; the rest is for the session's thread.
+ * #finish} a row; the rest is for the session's thread.
  */
-final class Flight {
-  private final boolean[] away;
+public final class PendingSteps {
+  private final boolean[] pending;
   private int size;
   private int finished;
 
   /** In the order in which they finished. The monitor guards this and the next two. */
-  private final int[] landed;
+  private final int[] order;
 
-  private int landings;
+  private int finishes;
   private int awaited;
 
-  Flight(int rows) {
-    away = new boolean[rows];
-    landed = new int[rows];
+  public PendingSteps(int rows) {
+    pending = new boolean[rows];
+    order = new int[rows];
   }
 
-  int size() {
+  public int size() {
     return size;
   }
 
-  boolean contains(int row) {
-    return away[row];
+  public boolean contains(int row) {
+    return pending[row];
   }
 
-  void depart(int[] sent) {
+  public void add(int[] sent) {
     for (int row : sent) {
-      away[row] = true;
+      pending[row] = true;
     }
     size += sent.length;
   }
 
-  synchronized void land(int row) {
-    landed[landings++] = row;
-    if (landings == awaited) {
+  public synchronized void finish(int row) {
+    order[finishes++] = row;
+    if (finishes == awaited) {
       notifyAll();
     }
   }
 
   /** How many had finished when {@link #await} last returned, less those taken. */
-  int finished() {
+  public int finished() {
     return finished;
   }
 
   /** Waits until at least so many have finished, and says how many have. */
-  synchronized int await(int least) {
+  public synchronized int await(int least) {
     if (least < 0 || least > size) {
       throw new Refusal("cannot wait for " + least + " instances when " + size + " are stepping");
     }
     awaited = least;
     try {
-      while (landings < least) {
+      while (finishes < least) {
         wait();
       }
     } catch (InterruptedException e) {
@@ -66,25 +66,25 @@ final class Flight {
     } finally {
       awaited = 0;
     }
-    finished = landings;
+    finished = finishes;
     return finished;
   }
 
   /** Removes those of the first {@code count} finished rows that match, and returns them sorted. */
-  synchronized int[] take(int count, IntPredicate matches) {
+  public synchronized int[] take(int count, IntPredicate matches) {
     int[] rows = new int[count];
     int taken = 0;
     for (int i = 0; i < count; i++) {
-      int row = landed[i];
+      int row = order[i];
       if (matches.test(row)) {
-        away[row] = false;
+        pending[row] = false;
         rows[taken++] = row;
       } else {
-        landed[i - taken] = row;
+        order[i - taken] = row;
       }
     }
-    System.arraycopy(landed, count, landed, count - taken, landings - count);
-    landings -= taken;
+    System.arraycopy(order, count, order, count - taken, finishes - count);
+    finishes -= taken;
     finished -= taken;
     size -= taken;
     Arrays.sort(rows, 0, taken);

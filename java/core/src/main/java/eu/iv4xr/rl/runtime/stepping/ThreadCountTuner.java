@@ -1,22 +1,19 @@
-package eu.iv4xr.rl.runtime;
+package eu.iv4xr.rl.runtime.stepping;
 
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Chooses how many threads step a batch: one, one for each core, or one for each instance. It times
  * its steps, now and then tries a neighbouring choice, and keeps whichever is faster.
  */
-final class Pace {
+final class ThreadCountTuner {
   /** Waking a thread costs about this much, so less work than this is never handed out. */
   private static final long HANDOVER_NANOS = 30_000;
-
-  /** Work claimed at a time: enough to make the claim's own cost vanish. */
-  private static final double CHUNK_NANOS = 5_000;
 
   private static final int WINDOW = 3;
   private static final int LONGEST_PAUSE = 512;
   private static final double WORTHWHILE = 0.9;
-  private static final double PEAK_DECAY = 0.95;
 
   private final int[] widths;
   private final double[] window = new double[WINDOW];
@@ -28,14 +25,8 @@ final class Pace {
   private int windowsToTrial = 1;
   private boolean tryWider;
 
-  /** The thread time of one instance's step, quick to rise and slow to fall. */
-  private double peakNanos = CHUNK_NANOS;
-
-  Pace(int cores, int most) {
-    widths =
-        most == 1
-            ? new int[] {1}
-            : cores == 1 || cores == most ? new int[] {1, most} : new int[] {1, cores, most};
+  ThreadCountTuner(int cores, int most) {
+    widths = IntStream.of(1, cores, most).distinct().toArray();
     settled = cores == 1 ? 0 : 1;
     current = settled;
   }
@@ -44,27 +35,9 @@ final class Pace {
     return widths[current];
   }
 
-  /** Whether so many steps take less time than handing them to another thread. */
-  synchronized boolean isSlight(int count) {
-    return count * peakNanos < HANDOVER_NANOS;
-  }
-
-  synchronized int chunk() {
-    return (int) Math.max(1, CHUNK_NANOS / peakNanos);
-  }
-
-  /**
-   * @param stalled whether instances had to wait behind ones that blocked
-   */
-  synchronized void record(int count, long nanos, boolean stalled) {
-    double cost = (double) nanos / count;
-    peakNanos =
-        Math.max(Math.max(1, cost * Math.min(count, widths[current])), peakNanos * PEAK_DECAY);
-    if (stalled) {
-      settle(widths.length - 1, settled != widths.length - 1);
-      return;
-    }
-    window[samples++] = cost;
+  /** Takes the time in which {@code count} instances stepped. */
+  synchronized void record(int count, long nanos) {
+    window[samples++] = (double) nanos / count;
     if (samples == WINDOW) {
       Arrays.sort(window);
       judge(window[WINDOW / 2], count);
