@@ -19,8 +19,27 @@ def raw(status, body="", **headers):
     return reply
 
 
-def says(content):
-    return raw(200, json.dumps({"choices": [{"message": {"content": content}}]}))
+def says(content, finish_reason="stop", refusal=None):
+    message = {"content": content, "refusal": refusal}
+    return raw(200, json.dumps({"choices": [{"message": message, "finish_reason": finish_reason}]}))
+
+
+def rejects(parameter, message):
+    return raw(400, json.dumps({"error": {"message": message, "param": parameter}}))
+
+
+def reasons(content, *, strict):
+    """Thinks for 500 tokens. A strict one checks parameters as OpenAI's reasoning models do."""
+
+    def choose(body):
+        if strict and "max_tokens" in body:
+            return rejects("max_tokens", "Unsupported parameter. Use 'max_completion_tokens'.")
+        if strict and body.get("temperature", 1) != 1:
+            return rejects("temperature", "Unsupported value: 'temperature' can only be 1.")
+        limit = body["max_completion_tokens" if strict else "max_tokens"]
+        return says(content) if limit > 500 else says(None, "length")
+
+    return lambda handler: choose(handler.body)(handler)
 
 
 def hangs_up(handler):

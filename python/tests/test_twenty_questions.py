@@ -2,8 +2,10 @@
 
 import codecs
 import contextlib
+import email.utils
 import json
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -11,7 +13,7 @@ import pytest
 
 import iv4xrl
 from servers import HandStarted
-from stand_in_model import StandInModel, hangs_up, raw, says, stalls, stalls_in_the_body
+from stand_in_model import StandInModel, hangs_up, raw, reasons, says, stalls, stalls_in_the_body
 
 KEY = "sk-test/0123456789abcdef"
 CANDLE = {"data_mode": "single", "data_source": 1}
@@ -84,6 +86,8 @@ def test_the_agents_text_is_one_json_string_apart_from_the_instructions(game, mo
         ("```Yes```", "Yes"),
         ("<think>Yes, a candle. No.</think>\n\nMaybe", "Maybe"),
         ("No, a candle is not alive.", "No"),
+        ([{"type": "text", "text": "May"}, {"type": "text", "text": "be"}], "Maybe"),
+        ([{"type": "thinking", "text": "Yes."}, {"type": "text", "text": "No"}], "No"),
     ],
 )
 def test_the_agent_hears_one_word_of_any_reply(game, reply, feedback):
@@ -117,9 +121,79 @@ def test_a_passing_fault_is_retried(game, model, fault):
 
 
 @pytest.mark.slow
-def test_a_rate_limit_is_waited_out(game, model):
-    assert ask(game(raw(429, Retry_After=1), says("No"))) == "No"
-    assert model.requests[1].time - model.requests[0].time >= 1
+@pytest.mark.parametrize(
+    ("headers", "least", "most"),
+    [
+        ({"Retry_After": 20}, 20, 30),
+        ({"retry_after_ms": 1500}, 1.5, 10),
+        ({"retry_after_ms": "10.5", "Retry_After": 3600}, 0, 10),
+        ({"retry_after_ms": "soon", "Retry_After": 1.5}, 1.5, 10),
+    ],
+)
+def test_a_rate_limit_is_waited_out(game, model, headers, least, most):
+    assert ask(game(raw(429, **headers), says("No"))) == "No"
+    assert least <= model.requests[1].time - model.requests[0].time < most
+
+
+@pytest.mark.slow
+def test_a_rate_limit_may_name_a_date(game, model):
+    env, then = game(), int(time.time()) + 3
+    model.script(raw(429, Retry_After=email.utils.formatdate(then, usegmt=True)), says("No"))
+    assert (ask(env), time.time() >= then) == ("No", True)
+
+
+@pytest.mark.slow
+def test_a_rate_limit_is_tried_more_than_three_times_but_not_for_ever(game, model):
+    env, started = game(raw(429, retry_after_ms=1), timeout=1), time.monotonic()
+    with pytest.raises(iv4xrl.JavaError, match="no time to try again"):
+        ask(env)
+    assert len(model.requests) > 3
+    assert time.monotonic() - started < 3 * 1 + 10 + 2
+
+
+def test_a_reasoning_model_works_with_the_default_config_and_is_learnt_once(game, model):
+    env = game(reasons("No", strict=True), model_name="strict")
+    assert (ask(env), len(model.requests)) == ("No", 3)
+    assert ask(game(reasons("Yes", strict=True), model_name="strict")) == "Yes"
+    (request,) = model.requests
+    del request.body["messages"]
+    assert request.body == {"model": "strict", "max_completion_tokens": 64 + 4096}
+    ask(game(says("No"), model_name="plain"))
+    assert (model.requests[0].body["max_tokens"], model.requests[0].body["temperature"]) == (64, 0)
+
+
+def test_a_local_model_that_reasons_gets_room_under_the_older_name(game, model):
+    assert ask(game(reasons("No", strict=False), model_name="local")) == "No"
+    assert [request.body["max_tokens"] for request in model.requests] == [64, 64 + 4096]
+
+
+def test_a_chosen_temperature_is_never_dropped(game):
+    env = game(reasons("No", strict=True), model_name="warm", temperature=0.7)
+    with pytest.raises(iv4xrl.JavaError, match=r"HTTP 400.*temperature"):
+        ask(env)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    ("suffix", "query", "azure_key"),
+    [
+        ("/?token=a%2Fb/&x=1#top", "token=a%2Fb/&x=1", None),
+        ("/chat/completions?api-version=2024-10-21", "api-version=2024-10-21", KEY),
+    ],
+)
+def test_a_base_url_keeps_its_query_and_errors_omit_it(
+    model, monkeypatch, suffix, query, azure_key
+):
+    monkeypatch.setenv("OPENAI_BASE_URL", model.url + suffix)
+    monkeypatch.setenv("OPENAI_API_KEY", KEY)
+    model.script(says("Yes"), lambda to: raw(404, f"no {to.path}")(to))
+    with iv4xrl.launch("TwentyQuestions") as env:
+        env.reset()
+        assert ask(env) == "Yes"
+        with pytest.raises(iv4xrl.JavaError, match=r"no /v1/chat/completions\?\[query\]"):
+            ask(env)
+    assert model.requests[0].path == f"/v1/chat/completions?{query}"
+    assert model.requests[0].headers["api-key"] == azure_key
 
 
 FAILURES = {
@@ -129,7 +203,12 @@ FAILURES = {
     "unknown model": (raw(404, "no such model"), 1, "HTTP 404: no such model"),
     "redirect": (raw(307, Location="/elsewhere"), 1, "HTTP 307"),
     "no choices": (raw(200, '{"choices": []}'), 3, "not a chat completion"),
-    "no content": (says(None), 3, "not a chat completion"),
+    "no content": (says(None), 3, "its reply '' is not in the form"),
+    "refusal": (says(None, refusal="I cannot help"), 3, "refused to reply: I cannot help"),
+    "filter": (says(None, "content_filter"), 3, "a content filter stopped it"),
+    "endless thought": (says("<think>Yes.", "length"), 4, "ran out of tokens.*raise max_tokens"),
+    "told not to retry": (raw(503, x_should_retry="false"), 1, "HTTP 503"),
+    "wait past the client's": (raw(429, Retry_After=56), 1, "retry after 56 s.*config's timeout"),
     "malformed": (says("No idea"), 3, "its reply 'No idea' is not in the form"),
     "part of the key": (raw(401, f"Wrong key {KEY[:12]}***"), 1, "check OPENAI_API_KEY"),
     "escaped key": (raw(400, json.dumps([KEY]).replace("/", "\\/")), 1, r"HTTP 400: \[\[key\]\]"),
