@@ -153,6 +153,21 @@ def test_a_snapshot_holds_the_conversation_and_the_place_in_the_list(riddles):
     assert data_equivalence((env.step("[answer] 0.75"), env.reset()), first, exact=True)
 
 
+def test_a_gym_with_state_of_its_own_restores_it_or_has_no_snapshot(compiled, closing):
+    names = ["textgyms.Counting", "textgyms.Counting.Saved"]
+    server = closing(HandStarted(*names, classpath=[compiled("textgyms")]))
+    careless, careful = (closing(iv4xrl.connect(server.address, n)) for n in ("Counting", "Saved"))
+    careless.reset()
+    with pytest.raises(iv4xrl.JavaError, match=r"Counting .* Override snapshot\(\)"):
+        careless.snapshot()
+    assert careless.step("[action]")[0]["feedback"] == "1"
+    careful.reset()
+    saved = careful.snapshot()
+    careful.step("[action]")
+    careful.restore(saved)
+    assert careful.step("[action]")[0]["feedback"] == "1"
+
+
 def test_ansi_shows_the_task_and_then_each_exchange(riddles):
     env = riddles(render_mode="ansi", data_source=3)
     assert env.render().startswith("Three\nSolve it.\n")

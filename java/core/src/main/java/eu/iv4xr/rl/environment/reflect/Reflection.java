@@ -8,7 +8,10 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.Arrays;
 import java.util.function.Function;
+import java.util.stream.Stream;
 
 /** Reflective calls that throw what the called code threw, and look-ups. */
 public final class Reflection {
@@ -52,18 +55,30 @@ public final class Reflection {
   }
 
   /**
-   * Whether a class, or a superclass of it below {@code base}, declares a method that takes
-   * nothing. {@code getMethod} would load every type in the base's signatures, AWT's among them.
+   * Whether a class, or a superclass of it below {@code base}, declares a method with these
+   * parameters. {@code getMethod} would load every type in the base's signatures, AWT's among them.
    */
-  public static boolean overrides(Class<?> type, Class<?> base, String name) {
+  public static boolean overrides(
+      Class<?> type, Class<?> base, String name, Class<?>... parameters) {
     for (Class<?> c = type; c != base; c = c.getSuperclass()) {
       for (Method method : c.getDeclaredMethods()) {
-        if (method.getName().equals(name) && method.getParameterCount() == 0) {
+        if (method.getName().equals(name)
+            && Arrays.equals(method.getParameterTypes(), parameters)) {
           return true;
         }
       }
     }
     return false;
+  }
+
+  /**
+   * Whether a class, or a superclass of it below {@code base}, has an instance field that is not
+   * final.
+   */
+  public static boolean addsAssignableField(Class<?> type, Class<?> base) {
+    return Stream.<Class<?>>iterate(type, c -> c != base, Class::getSuperclass)
+        .flatMap(c -> Arrays.stream(c.getDeclaredFields()))
+        .anyMatch(field -> (field.getModifiers() & (Modifier.FINAL | Modifier.STATIC)) == 0);
   }
 
   /** A checked exception from users' code reaches them under its own class, with no wrapper. */

@@ -6,6 +6,7 @@ import eu.iv4xr.rl.environment.generic.ResetOptions;
 import eu.iv4xr.rl.environment.generic.SafeToShare;
 import eu.iv4xr.rl.environment.generic.Snapshot;
 import eu.iv4xr.rl.environment.generic.Step;
+import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
@@ -132,14 +133,31 @@ public abstract class TextGym<T> extends RLEnvironment<TextObservation, String> 
     return config.maxSteps();
   }
 
+  /**
+   * @throws IllegalStateException if a subclass shows signs of state, but does not extend this
+   */
   @Override
   public Snapshot snapshot() {
+    requireStateSaved();
     Episode<T> savedEpisode = episode;
     Turn savedTurn = turn;
     return () -> {
       episode = savedEpisode;
       turn = savedTurn;
     };
+  }
+
+  /** A replay would not do instead: it would move on in a list of tasks, and ask a model again. */
+  private void requireStateSaved() {
+    Class<?> type = getClass();
+    if (!Reflection.overrides(type, TextGym.class, "snapshot")
+        && (Reflection.overrides(type, TextGym.class, "reset", ResetOptions.class)
+            || Reflection.addsAssignableField(type, TextGym.class))) {
+      throw new IllegalStateException(
+          type.getName()
+              + " extends reset or has a field that is not final, so a snapshot could miss its"
+              + " state. Override snapshot(): save that state along with super.snapshot()");
+    }
   }
 
   /** The task as the agent is told it, and after a step the latest exchange instead. */
