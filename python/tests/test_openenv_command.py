@@ -1,5 +1,6 @@
 """`iv4xrl openenv` against the stock client and validator of OpenEnv, which each test imports."""
 
+import asyncio
 import contextlib
 import json
 import re
@@ -7,6 +8,7 @@ import signal
 import socket
 import subprocess
 import sys
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import psutil
@@ -163,3 +165,16 @@ def test_a_port_in_use_is_named():
 def test_a_transform_that_is_not_there_is_named():
     result = CliRunner().invoke(main, ["openenv", "CartPole", "--port=0", "--transform=json:nil"])
     assert "cannot load 'json:nil'" in result.output
+
+
+def test_a_client_whose_model_blocks_its_event_loop_keeps_its_episode(cartpole):
+    from openenv.core import GenericEnvClient
+
+    async def play():
+        async with GenericEnvClient(base_url=cartpole.url, connect_timeout_s=60) as env:
+            await env.reset()
+            # uvicorn pings after 20 seconds, and by default gives up 20 later.
+            time.sleep(45)
+            return await env.step({"action": 1})
+
+    assert asyncio.run(play()).reward == 2

@@ -59,7 +59,11 @@ def command(
         url = f"http://[{bound}]:{port}" if ":" in bound else f"http://{bound}:{port}"
         click.echo(f"iv4xrl is serving {target.name} to OpenEnv at {url}")
         config = uvicorn.Config(
-            app, log_level="warning", timeout_graceful_shutdown=_SHUTDOWN_SECONDS
+            app,
+            log_level="warning",
+            timeout_graceful_shutdown=_SHUTDOWN_SECONDS,
+            # A client whose model blocks its event loop answers no ping. TCP finds a dead host.
+            ws_ping_timeout=None,
         )
         with contextlib.suppress(KeyboardInterrupt):
             uvicorn.Server(config).run([listener])

@@ -11,6 +11,7 @@ from openenv.core.env_server import create_fastapi_app
 from openenv.core.env_server.types import EnvironmentMetadata
 
 from iv4xrl.errors import BridgeError
+from iv4xrl.openenv.capacity import OpenFileLimit
 from iv4xrl.openenv.environment import JavaEnvironment, Served, Transform
 from iv4xrl.openenv.models import action_model, observation_model
 from iv4xrl.openenv.origins import SameOrigin
@@ -62,6 +63,7 @@ def create_app(
     ]
     for kind, status in _STATUS.items():
         app.add_exception_handler(kind, functools.partial(_explain, status))
+    app.add_middleware(OpenFileLimit)
     app.add_middleware(SameOrigin, local=local)
     return app
 
