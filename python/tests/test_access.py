@@ -1,5 +1,6 @@
 """Who can get in."""
 
+import contextlib
 import os
 import socket
 import stat
@@ -14,6 +15,8 @@ import zmq
 import iv4xrl
 from iv4xrl.jvm.command import server_command
 from iv4xrl.transports import lane
+from iv4xrl.transports.keys import Keys, add_client
+from iv4xrl.transports.zeromq import ZmqLink
 from iv4xrl.wire import messages
 from servers import HandStarted, keygen
 from wire_client import WireClient, message
@@ -126,3 +129,29 @@ def test_key_files_survive_windows_and_a_broken_one_is_named_by_line(keys, tmp_p
         iv4xrl.connect(server.address, key=tmp_path / "cut.key")
     with pytest.raises(iv4xrl.BridgeError, match="has no server-key"):
         iv4xrl.connect(server.address, key=tmp_path / "server.key")
+
+
+@pytest.mark.parametrize("kind", ["environments", "policy"])
+def test_a_change_to_the_key_file_needs_no_restart(kind, tmp_path, closing):
+    listing = tmp_path / "server.key"
+    add_client(listing, tmp_path / "first.key")
+    if kind == "policy":
+        server = iv4xrl.serve_policy(len, "tcp://127.0.0.1:*", keys=listing, background=True)
+    else:
+        server = HandStarted(f"--keys={listing}")
+    closing(server)
+
+    def admitted():
+        for name in ("first", "second"):
+            options = Keys(tmp_path / f"{name}.key").client_options()
+            with contextlib.suppress(iv4xrl.BridgeError):
+                ZmqLink(server.address, options, 30).close()
+                yield name
+
+    add_client(listing, tmp_path / "second.key")
+    assert list(admitted()) == ["first", "second"]
+    lines = listing.read_text().splitlines(keepends=True)
+    listing.write_text("".join(line for line in lines if not line.endswith("# first\n")))
+    assert list(admitted()) == ["second"]
+    listing.write_text("broken")
+    assert list(admitted()) == []

@@ -17,7 +17,9 @@ def command(address: str | None, key: str | None) -> None:
 
         click.echo("\n".join(served_names(Connect(address, key=key))))
         return
-    for each in jar.bundled():
-        click.echo(f"{f'iv4xrl/{each.name}-v{each.version}':<28}{each.java_class}")
-    for name, java_class in jar.bundled_multi().items():
-        click.echo(f"{f'{name} (multi-agent)':<28}{java_class}")
+    rows = [(f"iv4xrl/{each.name}-v{each.version}", each.java_class) for each in jar.bundled()]
+    rows += [(f"{name} (multi-agent)", each) for name, each in jar.bundled_multi().items()]
+    named_only = jar.named_only()
+    for name, java_class in rows:
+        note = "  (served only when named)" if java_class in named_only else ""
+        click.echo(f"{name:<28}{java_class}{note}")

@@ -28,6 +28,8 @@ def command(
 ) -> None:
     """Serve environments until stopped: by default the bundled ones.
 
+    Those that spend your model's key, such as TwentyQuestions, are served only when named.
+
     ENV is as for `iv4xrl check`, but no address. NAME=ENV serves one under another name.
 
     These options of the server are passed on: --share, --heartbeat, --max-sessions,

@@ -7,6 +7,7 @@ from typing import NamedTuple
 JAR = Path(__file__).parent.parent / "iv4xrl.jar"
 SOURCES = JAR.with_name("iv4xrl-sources.jar")
 MAIN_CLASS = "eu.iv4xr.rl.runtime.EnvironmentServer"
+_NAMED_ONLY = "named-only"
 
 
 class Bundled(NamedTuple):
@@ -29,6 +30,16 @@ def bundled_multi() -> dict[str, str]:
     return dict(_rows("multi-agent.txt"))
 
 
+def named_only() -> set[str]:
+    """The classes that a server offers only if it is told to, as they spend its owner's key."""
+    rows = (row for name in ("bundled.txt", "multi-agent.txt") for row in _lines(name))
+    return {row[1] for row in rows if _NAMED_ONLY in row}
+
+
 def _rows(name: str) -> list[list[str]]:
+    return [[word for word in row if word != _NAMED_ONLY] for row in _lines(name)]
+
+
+def _lines(name: str) -> list[list[str]]:
     with zipfile.ZipFile(JAR) as jar:
         return [line.split() for line in jar.read(f"META-INF/iv4xrl/{name}").decode().splitlines()]

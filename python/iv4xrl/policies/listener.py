@@ -1,6 +1,7 @@
 """A ROUTER socket under the environment server's access rules."""
 
 import ipaddress
+import logging
 import os
 import socket
 
@@ -18,15 +19,25 @@ _CURVE_BYTES = 33
 _QUEUED_MESSAGES = 4
 """Bounds what a client that never reads, or never stops writing, can make the server hold."""
 
+_log = logging.getLogger(__name__)
+
 
 class _AllowList:
-    """What pyzmq's authenticator asks about each client."""
+    """What pyzmq's authenticator asks about each client: whether the key file lists it now."""
 
-    def __init__(self, keys: list[bytes]) -> None:
-        self._keys = frozenset(keys)
+    def __init__(self, keys: Keys) -> None:
+        self._path = os.path.abspath(keys.path)
+        self._clients = keys.all("client-key")
 
     def callback(self, domain: str, key: bytes) -> bool:
-        return key in self._keys
+        # A pipe can be read only once, and a secret may be removed after the start.
+        if os.path.isfile(self._path):
+            try:
+                self._clients = Keys(self._path).all("client-key")
+            except BridgeError as error:
+                self._clients = []
+                _log.warning("no client is admitted: %s", error)
+        return key in self._clients
 
 
 def _number(host: str) -> ipaddress.IPv4Address | ipaddress.IPv6Address:
@@ -58,7 +69,7 @@ class Listener:
         self.address = self.socket.get_string(zmq.LAST_ENDPOINT)
 
     def _admit_only(self, keys: Keys) -> None:
-        allowed = _AllowList(keys.all("client-key"))
+        allowed = _AllowList(keys)
         self.socket.set(zmq.CURVE_SERVER, 1)
         self.socket.set(zmq.CURVE_SECRETKEY, keys.one("secret-key"))
         # On a thread of its own, so that a client hears its refusal while the policy is busy.

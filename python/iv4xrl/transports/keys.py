@@ -18,7 +18,7 @@ class Keys:
     client that it admits, and a client's the `server-key` that it trusts."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
-        self._path = path
+        self.path = path
         self._keys: dict[str, list[bytes]] = {}
         try:
             text = Path(path).read_text(encoding="utf-8-sig", errors="replace")
@@ -37,7 +37,7 @@ class Keys:
         """The keys under a name, in Z85; there is at least one."""
         if name not in self._keys:
             raise BridgeError(
-                f"{self._path} has no {name}; a server needs server.key from `iv4xrl keygen`, "
+                f"{self.path} has no {name}; a server needs server.key from `iv4xrl keygen`, "
                 "and a client its own file"
             )
         return self._keys[name]

@@ -3,8 +3,6 @@ package eu.iv4xr.rl.connector;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.security.MessageDigest;
-import java.util.Arrays;
-import java.util.List;
 import org.zeromq.ZContext;
 import org.zeromq.ZMQ;
 
@@ -30,12 +28,11 @@ public interface Access {
   /** The clients that a server's key file lists, from any host, encrypted (ZeroMQ CURVE). */
   static Access byKeys(Keys keys) {
     byte[] secret = keys.one("secret-key");
-    List<byte[]> clients = keys.all("client-key");
+    AllowList clients = new AllowList(keys);
     return (context, socket, address) -> {
       socket.setCurveServer(true);
       socket.setCurveSecretKey(secret);
-      Gatekeeper.start(
-          context, key -> clients.stream().anyMatch(known -> Arrays.equals(known, key)));
+      Gatekeeper.start(context, clients);
     };
   }
 

@@ -22,7 +22,7 @@ public final class Keys {
       Pattern.compile(
           "(\\w+-key)\\s*=\\s*\"([0-9a-zA-Z.\\-:+=^!/*?&<>()\\[\\]{}@%$#]{40})\"\\s*(#.*)?");
 
-  private final Path file;
+  final Path file;
   private final Map<String, List<byte[]>> keys = new HashMap<>();
 
   /**

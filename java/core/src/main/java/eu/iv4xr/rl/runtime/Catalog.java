@@ -30,7 +30,8 @@ final class Catalog {
     String served = sources.containsKey(name) ? name : aliases.get(name);
     if (served == null) {
       throw new Refusal(
-          "this server does not serve '" + name + "'; it serves " + String.join(", ", names()));
+          "this server does not serve '%s'; it serves %s. Its owner can name others when starting it"
+              .formatted(name, String.join(", ", names())));
     }
     return served;
   }

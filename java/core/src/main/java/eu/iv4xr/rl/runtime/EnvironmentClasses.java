@@ -9,11 +9,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** Finds the class that a command line names. A name from a client never comes here. */
 final class EnvironmentClasses {
   private static final List<String> LISTS = List.of("bundled.txt", "multi-agent.txt");
   private static final int ENTRIES_SHOWN = 6;
+
+  /** Marks an environment whose clients spend what is the owner's, such as a model's key. */
+  private static final String NAMED_ONLY = "named-only";
 
   private EnvironmentClasses() {}
 
@@ -42,11 +46,24 @@ final class EnvironmentClasses {
   /** The bundled environments' class names by their names, the default first. */
   static Map<String, String> bundled() {
     Map<String, String> classes = new LinkedHashMap<>();
-    for (String line : LISTS.stream().flatMap(list -> read(list).lines()).toList()) {
-      String[] words = line.split(" ", -1);
-      classes.put(words[0].replaceFirst("-v\\d+$", ""), words[1]);
-    }
+    rows().forEach(row -> classes.put(nameIn(row), row.get(1)));
     return classes;
+  }
+
+  /** The bundled names that a server offers when it is given none. */
+  static List<String> servedByDefault() {
+    return rows().filter(row -> !row.contains(NAMED_ONLY)).map(EnvironmentClasses::nameIn).toList();
+  }
+
+  /** Each has a name, a class, perhaps a reward threshold, and perhaps {@value #NAMED_ONLY}. */
+  private static Stream<List<String>> rows() {
+    return LISTS.stream()
+        .flatMap(list -> read(list).lines())
+        .map(line -> List.of(line.split(" ", -1)));
+  }
+
+  private static String nameIn(List<String> row) {
+    return row.get(0).replaceFirst("-v\\d+$", "");
   }
 
   /** The library alone, without the bundled environments, has no lists. */

@@ -130,6 +130,9 @@ public final class EnvironmentServer implements AutoCloseable {
 
     /** How long a client's host may be silent before its instances are closed; zero for ever. */
     public Builder heartbeat(Duration heartbeat) {
+      if (heartbeat.isNegative() || heartbeat.compareTo(Duration.ofDays(7)) > 0) {
+        throw new IllegalArgumentException("the heartbeat must be from 0, for none, to a week");
+      }
       this.heartbeat = heartbeat;
       return this;
     }

@@ -61,7 +61,8 @@ final class ServerCommand {
   private static void printHelp() {
     System.out.println("Usage: EnvironmentServer [OPTION]... [[NAME=]CLASS]...");
     System.out.println(
-        "Serves the classes, or with none the bundled environments. The first is the default.");
+        "Serves the classes, or with none the bundled environments that spend no model's key.");
+    System.out.println("The first is the default.");
     for (Option option : options().getOptions()) {
       System.out.printf("  --%-18s %s%n", option.getLongOpt(), option.getDescription());
     }
@@ -99,7 +100,7 @@ final class ServerCommand {
     boolean lone =
         line.hasOption("launched-by") && "1".equals(line.getOptionValue(Limit.INSTANCES.option()));
     List<String> named = line.getArgList();
-    for (String given : named.isEmpty() ? EnvironmentClasses.bundled().keySet() : named) {
+    for (String given : named.isEmpty() ? EnvironmentClasses.servedByDefault() : named) {
       String[] parts = given.split("=", 2);
       String wanted = parts[parts.length - 1];
       Class<?> type = EnvironmentClasses.find(wanted);
