@@ -10,7 +10,7 @@ from servers import HandStarted
 
 FINDINGS = {
     "outside": r"outside its space: key 'level': .*70",
-    "nan": r"The reward of step \d+ .* is NaN|(?s:[Ss]tep \d+.*gave the reward NaN)",
+    "nan": r"The reward of step \d+ .* is NaN|step after .* of episode \d+ .* gave the reward NaN",
     "throws": r"ArithmeticException: / by zero\s+at faulty.Faulty.step",
     "unseeded": "The same seed and actions do not give the same episode",
     "leaks": "State leaks across resets",

@@ -128,7 +128,10 @@ def _play(env: Env, seed: int, report: Report) -> Iterator[Moment]:
             if over:
                 break
             action = choose(observation, info.get("action_mask"))
-            observation, reward, terminated, truncated, info = env.step(action)
+            try:
+                observation, reward, terminated, truncated, info = env.step(action)
+            except BridgeError as error:
+                raise BridgeError(f"in the step after {when}, {error}") from error
             report.actions.append(action)
             over = terminated or truncated
 
