@@ -13,6 +13,7 @@ from iv4xrl.errors import BridgeError
 from iv4xrl.jvm.command import server_command, server_environment
 from iv4xrl.jvm.coverage import AGENT, PATTERNS_OPTION
 from iv4xrl.jvm.program import PathLike
+from iv4xrl.proxies.env import Env
 from iv4xrl.proxies.vector import VectorEnv
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.servers import Launch
@@ -36,12 +37,15 @@ def write_report(
     proxy = env.unwrapped
     _measuring(proxy.recipe)
     roots = source_folders(sources)
+    return analyse(proxy.recipe, [execution_data(proxy)], folder, roots)[-1]
+
+
+def execution_data(proxy: Env | VectorEnv) -> bytes:
+    """The content of a jacoco.exec, which may be that of several JVMs end to end."""
     if isinstance(proxy, VectorEnv):
         ids = range(proxy.num_envs) if len(proxy.server_pids) > 1 else [0]
-        dumps = proxy.call("coverageData", ids=ids)
-    else:
-        dumps = (proxy.call("coverageData"),)
-    return analyse(proxy.recipe, [dump.tobytes() for dump in dumps], folder, roots)[-1]
+        return b"".join(dump.tobytes() for dump in proxy.call("coverageData", ids=ids))
+    return bytes(proxy.call("coverageData").tobytes())
 
 
 def analyse(

@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 import iv4xrl
+from test_launching import corridor, save
 from threads import one_thread  # noqa: F401
 
 pytestmark = pytest.mark.slow
@@ -88,3 +89,10 @@ def test_a_model_of_the_first_format_acts_as_it_did_and_learns_on(ppo, load, con
     deviations = numbers(agent).deviation.tolist()
     assert deviations == pytest.approx([0.0994, 0.4957, 0.0927, 0.6710], abs=1e-4)
     assert (agent.model.policy.parameters_to_vector() != before).any()
+
+
+def test_choices_that_the_network_could_not_tell_apart_are_refused(ppo, tmp_path, closing):
+    dated = corridor().replace("RLSpace.discrete(10)", "RLSpace.discrete(10, 20250101)")
+    envs = closing(iv4xrl.launch_vec(save(tmp_path / "Corridor.java", dated), 2))
+    with pytest.raises(iv4xrl.BridgeError, match="tells whole numbers apart only within"):
+        ppo.new_agent(envs)

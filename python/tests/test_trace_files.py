@@ -1,5 +1,6 @@
 """The trace format: cut and malformed files, and digests."""
 
+import multiprocessing
 from pathlib import Path
 
 import pytest
@@ -70,3 +71,13 @@ def test_a_malformed_event_is_refused(path, event):
 @given(st.sets(st.lists(st.lists(st.text("ab", max_size=2)).map(tuple)).map(tuple)))
 def test_digests_tell_apart_the_same_characters_in_other_parts(observations):
     assert len({values.digest(each) for each in observations}) == len(observations)
+
+
+def test_a_forked_child_that_closes_a_recording_does_not_end_the_trace(path):
+    writer = Writer(path, Header("CartPole", {}, None, None))
+    child = multiprocessing.get_context("fork").Process(target=writer.close)
+    child.start()
+    child.join()
+    writer.write(["reset", [0, {}, None], [1]])
+    writer.close()
+    assert [event.kind for event in Trace(path)] == ["reset"]

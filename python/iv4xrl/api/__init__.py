@@ -21,12 +21,14 @@ from iv4xrl.api.keywords import (
     require_known,
 )
 from iv4xrl.jvm.program import PathLike
+from iv4xrl.jvm.progress import stage
 from iv4xrl.proxies.env import Env
 from iv4xrl.proxies.vector import VectorEnv
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.servers import SharedJvm
 
 
+@stage("Starting")
 def launch(environment: PathLike, **keywords: Unpack[LaunchKeywords]) -> Env:
     """Starts a JVM for one environment, and ends it on `close`.
 
@@ -36,6 +38,7 @@ def launch(environment: PathLike, **keywords: Unpack[LaunchKeywords]) -> Env:
         classpath: jars, folders of classes, `.java` files and Maven projects, with wildcards.
         config: the fields of the environment's config record.
         jvm_options: such as `["-Xmx2g"]`.
+        output: a file to which the system's output is appended; `os.devnull` drops it.
         coverage: the classes, such as `"com.acme.*"`, of which info reports `new_coverage`.
         coverage_reward: makes `new_coverage` the reward.
         debug: makes the JVM wait for a debugger on port 5005, or this port; lifts `timeout`.
@@ -65,6 +68,7 @@ def connect(
     return _single(recipes.recipe(server, keywords), keywords)
 
 
+@stage("Starting")
 def launch_vec(
     environment: PathLike, num_envs: int = 1, **keywords: Unpack[LaunchVecKeywords]
 ) -> VectorEnv:
@@ -110,8 +114,8 @@ def connect_vec(
 class Server:
     """One launched JVM that holds many single environments, each with a session of its own.
 
-    `classpath`, `jvm_options`, `share` and `timeout` are as for `launch_vec`. It is thread-safe,
-    and a dead JVM is started again.
+    `classpath`, `jvm_options`, `output`, `share` and `timeout` are as for `launch_vec`. It is
+    thread-safe, and a dead JVM is started again.
     """
 
     def __init__(self, environment: PathLike, **keywords: Unpack[ServerKeywords]) -> None:

@@ -27,6 +27,7 @@ class _Timeout(TypedDict, total=False):
 class _Jvm(_Timeout, total=False):
     classpath: Classpath
     jvm_options: str | Iterable[str]
+    output: PathLike | None
 
 
 class VectorKeywords(InstanceKeywords, total=False):

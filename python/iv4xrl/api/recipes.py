@@ -50,7 +50,16 @@ def launching(environment: PathLike, keywords: Mapping[str, Any]) -> Launch:
     )
     share = keywords.get("share", ())
     program = resolve(environment, keywords.get("classpath", ()))
-    return Launch(program, tuple(options), (share,) if isinstance(share, str) else tuple(share))
+    shared = (share,) if isinstance(share, str) else tuple(share)
+    return Launch(program, tuple(options), shared, _output(keywords.get("output")))
+
+
+def _output(output: object) -> str | None:
+    if output is None:
+        return None
+    if not (output and isinstance(output, str | os.PathLike)):
+        raise ValueError(f"output is {output!r:.80}; give a file's name, or os.devnull to drop it")
+    return os.path.abspath(os.path.expanduser(output))
 
 
 def split_options(options: str | Iterable[str]) -> list[str]:

@@ -3,13 +3,23 @@
 import functools
 import inspect
 import json
-from collections.abc import Callable
+import os
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import click
 
 import iv4xrl
+from iv4xrl.api.keywords import (
+    ConnectKeywords,
+    ConnectVecKeywords,
+    LaunchKeywords,
+    LaunchVecKeywords,
+)
+from iv4xrl.cli._options import OPTIONS
+from iv4xrl.jvm import logs
+from iv4xrl.jvm.program import resolve
 
 _KINDS = (
     "ENV is a name from `iv4xrl list`, a .java file or a folder of them, a Maven project, jars, "
@@ -22,39 +32,35 @@ class Target:
     """ENV with its options. It can be pickled, and opened any number of times."""
 
     name: str
-    classpath: tuple[str, ...] = ()
-    jvm_options: tuple[str, ...] = ()
-    config: tuple[tuple[str, Any], ...] = ()
-    max_episode_steps: int | None = None
-    timeout: float = 60.0
-    key: str | None = None
+    options: Mapping[str, Any]
+    """By the keywords of `launch_vec`, or for an address those of `connect_vec`."""
 
     @property
     def address(self) -> str | None:
         return self.name if self.name.startswith("tcp://") else None
 
     def open(self, **keywords: Any) -> "iv4xrl.Env":
+        """The options that keep a vector's instances apart have nothing to do here."""
         if self.address:
-            return iv4xrl.connect(self.address, **self.keywords() | keywords)
-        return iv4xrl.launch(self.name, **self.keywords() | keywords)
+            return iv4xrl.connect(self.address, **self.keywords(ConnectKeywords) | keywords)
+        return iv4xrl.launch(self.name, **self.keywords(LaunchKeywords) | keywords)
 
     def open_vec(self, num_envs: int, **keywords: Any) -> "iv4xrl.VectorEnv":
+        keywords = {**self.options, **keywords}
         if self.address:
-            return iv4xrl.connect_vec(self.address, num_envs=num_envs, **self.keywords() | keywords)
-        return iv4xrl.launch_vec(self.name, num_envs, **self.keywords() | keywords)
+            return iv4xrl.connect_vec(self.address, num_envs=num_envs, **keywords)
+        return iv4xrl.launch_vec(self.name, num_envs, **keywords)
 
-    def keywords(self) -> dict[str, Any]:
-        """For `connect` if this is an address, and else for `launch`."""
-        keywords: dict[str, Any] = {
-            "config": dict(self.config),
-            "max_episode_steps": self.max_episode_steps,
-            "timeout": self.timeout,
-        }
-        if self.address:
-            keywords["key"] = self.key
-        else:
-            keywords |= {"classpath": self.classpath, "jvm_options": self.jvm_options}
-        return keywords
+    def keywords(self, group: type) -> dict[str, Any]:
+        return {name: each for name, each in self.options.items() if name in group.__annotations__}
+
+    def built(self) -> "Target":
+        """The class and its class path, which open with no further build."""
+        program = resolve(self.name, self.options.get("classpath", ()))
+        return Target(program.environment, self.changed(classpath=program.classpath).options)
+
+    def changed(self, **options: Any) -> "Target":
+        return Target(self.name, {**self.options, **options})
 
 
 def _setting(text: str) -> tuple[str, Any]:
@@ -68,51 +74,32 @@ def _setting(text: str) -> tuple[str, Any]:
         return key, value
 
 
-classpath_option = click.option(
-    "--classpath", "-c", multiple=True, help="A jar or a folder of classes; wildcards work."
-)
-jvm_option = click.option("--jvm-option", "-J", multiple=True, help="Such as -J-Xmx2g.")
-key_option = click.option("--key", help="For an address: a client's file from `iv4xrl keygen`.")
-
-
 def with_target(function: Callable[..., Any]) -> Callable[..., Any]:
     """Adds ENV and its options to a command, which gets them as its first parameter."""
 
-    @click.argument("env")
-    @classpath_option
-    @jvm_option
-    @click.option("--config", multiple=True, metavar="KEY=VALUE", help="A field of the config.")
-    @click.option(
-        "--max-episode-steps", type=click.IntRange(1, 2**31 - 1), help="Replaces the step limit."
-    )
-    @click.option(
-        "--timeout",
-        type=click.FloatRange(0, min_open=True),
-        default=60.0,
-        show_default=True,
-        help="Seconds to wait for Java.",
-    )
-    @key_option
     @functools.wraps(function)
-    def wrapper(
-        env: str,
-        classpath: tuple[str, ...],
-        jvm_option: tuple[str, ...],
-        config: tuple[str, ...],
-        max_episode_steps: int | None,
-        timeout: float,
-        key: str | None,
-        **others: Any,
-    ) -> Any:
-        settings = tuple(map(_setting, config))
-        target = Target(env, classpath, jvm_option, settings, max_episode_steps, timeout, key)
-        if target.address and (classpath or jvm_option):
-            raise click.UsageError(
-                f"--classpath and --jvm-option cannot change the server that runs at {env}"
-            )
-        if key and not target.address:
-            raise click.UsageError(f"--key is for a server's address, and {env} is launched here")
-        return function(target, **others)
+    def wrapper(env: str, **others: Any) -> Any:
+        given = {keyword: others.pop(keyword) for keyword in OPTIONS}
+        return function(_target(env, given), **others)
 
     wrapper.__doc__ = f"{inspect.getdoc(function)}\n\n{_KINDS}"
-    return wrapper
+    for _, add in reversed(OPTIONS.values()):
+        add(wrapper)
+    return click.argument("env")(wrapper)
+
+
+def _target(env: str, given: Mapping[str, Any]) -> Target:
+    target = Target(env, {name: each for name, each in given.items() if each not in (None, ())})
+    taken = target.keywords(ConnectVecKeywords if target.address else LaunchVecKeywords)
+    for name in (OPTIONS[keyword][0] for keyword in target.options if keyword not in taken):
+        raise click.UsageError(
+            f"{name} cannot change the server that runs at {env}"
+            if target.address
+            else f"{name} is for a server's address, and {env} is launched here"
+        )
+    target = target.changed(config=dict(map(_setting, given["config"])))
+    if target.address:
+        return target
+    default = logs.new_log(str(click.get_current_context().command.name))
+    places = {None: default, "none": os.devnull, "-": None}
+    return target.changed(output=places.get(given["output"], given["output"]))

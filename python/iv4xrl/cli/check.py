@@ -1,6 +1,5 @@
 """`iv4xrl check`."""
 
-import dataclasses
 import subprocess
 import sys
 import tempfile
@@ -8,11 +7,14 @@ from pathlib import Path
 
 import click
 
+from iv4xrl import files
 from iv4xrl.cli import _client_check
 from iv4xrl.cli._target import Target, with_target
 from iv4xrl.jvm import java
 from iv4xrl.jvm.command import server_command, server_environment
-from iv4xrl.jvm.program import resolve
+from iv4xrl.jvm.logs import Log
+from iv4xrl.jvm.output import Output
+from iv4xrl.jvm.progress import stage
 from iv4xrl.wire import plain
 
 _MAIN_CLASS = "eu.iv4xr.rl.runtime.CheckCommand"
@@ -40,10 +42,12 @@ def command(target: Target, seconds: float, allow_static: bool) -> None:
     seeds that do not reproduce, state that leaks across resets, and instances that affect each
     other. The exit status is 1 if it finds any. Episodes that never end get a warning.
     """
-    if target.address:
+    if not target.address:
+        target = target.built()
+    if target.address or target.options.get("isolation") == "process":
         click.echo(
             "Checking from outside, as the server runs it. To find static fields, and for more "
-            "steps, check the class itself."
+            "steps, check the class itself, in one JVM."
         )
         report = _client_check.examine(target.open, seconds)
         click.echo(report.summary())
@@ -53,8 +57,6 @@ def command(target: Target, seconds: float, allow_static: bool) -> None:
                 "there is no step limit. Pass max_episode_steps when you train."
             )
     else:
-        program = resolve(target.name, target.classpath)
-        target = dataclasses.replace(target, name=program.environment, classpath=program.classpath)
         if not _check_in_java(target, seconds, allow_static):
             sys.exit(1)
         report = _client_check.play_at_random(target.open, seconds)
@@ -67,34 +69,57 @@ def command(target: Target, seconds: float, allow_static: bool) -> None:
 
 
 def _check_in_java(target: Target, seconds: float, allow_static: bool) -> bool:
-    timeout = min(target.timeout, _DAY)
+    options = target.options
+    timeout = min(options["timeout"], _DAY)
     request = {
         "environment": target.name,
-        "config": dict(target.config),
-        "max_episode_steps": target.max_episode_steps,
+        "config": options["config"],
+        "max_episode_steps": options.get("max_episode_steps"),
+        "share": options.get("share", ()),
         "budget_ms": round(1000 * seconds),
         "timeout_ms": round(1000 * timeout),
         "allow_static": allow_static,
     }
     with tempfile.TemporaryDirectory() as folder:
         question, answer = Path(folder, "request"), Path(folder, "report")
-        question.write_bytes(plain.pack(request))
-        files = [str(question), str(answer)]
-        line = server_command(target.classpath, target.jvm_options, files, _MAIN_CLASS)
+        files.replace(question, plain.pack(request))
+        paths = [str(question), str(answer)]
+        line = server_command(
+            options["classpath"], options.get("jvm_options", ()), paths, _MAIN_CLASS
+        )
         # Two rounds, each of which watches its own calls; this is for a JVM that freezes whole.
-        deadline = 2 * (seconds + 2 * timeout) + 60
-        try:
-            # The environment's own output stays out of the report.
-            status = subprocess.call(
-                line, env=server_environment(), stdin=subprocess.DEVNULL, stdout=2, timeout=deadline
-            )
-        except subprocess.TimeoutExpired:
-            raise click.ClickException(f"the JVM gave no report in {deadline:g} s") from None
+        status, last = _run(line, options["output"], 2 * (seconds + 2 * timeout) + 60)
         if not answer.exists():
             java.require_recent(line[0])
             raise click.ClickException(
-                f"the JVM ended with status {status} during the check. If it gave no reason "
-                "above, look for System.exit in the environment"
+                f"the JVM ended with status {status} during the check. If it gave no reason, "
+                f"look for System.exit in the environment{last}"
             )
         click.echo(answer.read_text("utf-8"))
     return status == 0
+
+
+@stage("Checking")
+def _run(line: list[str], log_file: str | None, seconds: float) -> tuple[int, str]:
+    """Returns the exit status, and the last output as the end of a message."""
+    log = None if log_file is None else Log(log_file)
+    process = subprocess.Popen(
+        line,
+        bufsize=0,
+        env=server_environment(),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    )
+    assert process.stdout
+    # The environment's own output stays out of the report, which is on stdout.
+    output = Output({"stderr": process.stdout}, log)
+    try:
+        status = process.wait(seconds)
+    except subprocess.TimeoutExpired:
+        raise click.ClickException(f"the JVM gave no report in {seconds:g} s") from None
+    finally:
+        process.kill()
+        process.wait()
+        output.finish()
+    return status, output.last and f". Its last output:\n{output.last.rstrip()}"

@@ -46,7 +46,6 @@ _POSITIVE = click.FloatRange(0, min_open=True)
 )
 @click.option("--out", type=click.Path(path_type=Path), help="A new folder; by default in runs/.")
 @click.option("--num-envs", type=click.IntRange(1), help="256, or 16 if classes must be copied.")
-@click.option("--share", multiple=True, metavar="PATTERN", help="Classes that need no copies.")
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0)
 @click.option("--depth", type=click.IntRange(1, 100_000), default=1000, help="Steps an episode.")
 @click.option("--hang-seconds", type=_POSITIVE, default=5.0, help="A longer step is a hang.")
@@ -80,7 +79,7 @@ def command(
                 policy=_policy(target, policy, settings["seed"]),
                 coverage=() if no_coverage else coverage or None,
                 progress=True,
-                **target.keywords(),
+                **target.options,
                 **settings,
             )
     except (BridgeError, ValueError, OSError) as error:

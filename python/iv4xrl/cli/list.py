@@ -2,7 +2,7 @@
 
 import click
 
-from iv4xrl.cli._target import key_option
+from iv4xrl.cli._options import key_option
 from iv4xrl.jvm import jar
 
 

@@ -13,6 +13,7 @@ from typing import Any
 import click
 
 from iv4xrl.api import Server
+from iv4xrl.api.keywords import InstanceKeywords, ServerKeywords
 from iv4xrl.cli._target import Target, with_target
 from iv4xrl.proxies.env import Env
 
@@ -39,7 +40,7 @@ _SHUTDOWN_SECONDS = 5
 def command(
     target: Target, host: str, port: int, max_sessions: int, transform: tuple[str, ...], web: bool
 ) -> None:
-    """Serve ENV to OpenEnv's clients until stopped. All sessions share one JVM."""
+    """Serve ENV to OpenEnv's clients until stopped. Sessions share one JVM, by default."""
     if importlib.util.find_spec("openenv") is None:
         raise click.ClickException("this needs OpenEnv: install iv4xrl with its `openenv` extra")
     with _listen(host, port) as listener, _sessions(target) as connect:
@@ -87,16 +88,11 @@ def _listen(host: str, port: int) -> socket.socket:
 def _sessions(target: Target) -> Iterator[Callable[..., Env]]:
     if target.address:
         yield target.open
-        return
-    with Server(
-        target.name,
-        classpath=target.classpath,
-        jvm_options=target.jvm_options,
-        timeout=target.timeout,
-    ) as server:
-        yield functools.partial(
-            server.connect, config=dict(target.config), max_episode_steps=target.max_episode_steps
-        )
+    elif target.options.get("isolation") == "process":
+        yield target.built().open
+    else:
+        with Server(target.name, **target.keywords(ServerKeywords)) as server:
+            yield functools.partial(server.connect, **target.keywords(InstanceKeywords))
 
 
 def _load(name: str) -> Any:

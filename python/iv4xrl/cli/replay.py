@@ -1,7 +1,6 @@
 """`iv4xrl replay`."""
 
 import contextlib
-import dataclasses
 from pathlib import Path
 from typing import Any
 
@@ -45,11 +44,13 @@ def command(
         measuring = coverage.jvm_options(coverage_reward, bool(coverage_reward))
     except ValueError as error:
         raise click.BadParameter(str(error), param_hint="--coverage-reward") from None
-    target = dataclasses.replace(
-        target,
-        jvm_options=(*target.jvm_options, *measuring),
-        config=(*header.config.items(), *target.config),
-        max_episode_steps=target.max_episode_steps or header.max_episode_steps,
+    if measuring and target.address:
+        raise click.UsageError(f"--coverage-reward cannot change the server at {target.address}")
+    if measuring:
+        target = target.changed(jvm_options=(*target.options.get("jvm_options", ()), *measuring))
+    target = target.changed(
+        config=header.config | target.options["config"],
+        max_episode_steps=target.options.get("max_episode_steps", header.max_episode_steps),
     )
     with contextlib.ExitStack() as stack:
         env = stack.enter_context(contextlib.closing(_open(target, header.num_envs, video)))

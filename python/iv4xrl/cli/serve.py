@@ -8,7 +8,7 @@ import sys
 
 import click
 
-from iv4xrl.cli._target import classpath_option, jvm_option
+from iv4xrl.cli._options import classpath_option, jvm_option, share_option
 from iv4xrl.jvm.command import server_command, server_environment
 from iv4xrl.jvm.program import expand, resolve
 
@@ -17,12 +17,14 @@ from iv4xrl.jvm.program import expand, resolve
 @click.argument("arguments", nargs=-1, metavar="[ENV]...")
 @classpath_option
 @jvm_option
+@share_option
 @click.option("--address", default="tcp://127.0.0.1:5555", show_default=True)
 @click.option("--keys", help="server.key from `iv4xrl keygen`; needed beyond loopback.")
 def command(
     arguments: tuple[str, ...],
     classpath: tuple[str, ...],
-    jvm_option: tuple[str, ...],
+    jvm_options: tuple[str, ...],
+    share: tuple[str, ...],
     address: str,
     keys: str | None,
 ) -> None:
@@ -32,11 +34,12 @@ def command(
 
     ENV is as for `iv4xrl check`, but no address. NAME=ENV serves one under another name.
 
-    These options of the server are passed on: --share, --heartbeat, --max-sessions,
+    These options of the server are passed on: --heartbeat, --max-sessions,
     --max-instances, --max-snapshots, --max-message-bytes, --max-values and --max-nesting.
     """
     paths = [path for entry in classpath for path in expand(entry)]
     passed = [f"--address={address}", *([f"--keys={keys}"] if keys else [])]
+    passed += [f"--share={pattern}" for pattern in share]
     for argument in arguments:
         if argument.partition("=")[0] in ("--config", "--max-episode-steps"):
             raise click.UsageError(
@@ -49,7 +52,7 @@ def command(
             program = resolve(argument.removeprefix(name), paths)
             paths = list(dict.fromkeys([*paths, *program.classpath]))
             passed.append(name + program.environment)
-    command = server_command(paths, jvm_option, passed)
+    command = server_command(paths, jvm_options, passed)
     if sys.platform == "win32":
         sys.exit(subprocess.call(command, env=server_environment()))
     # Java takes this process's place, so signals and the exit status are its own.

@@ -10,8 +10,9 @@ from gymnasium.vector import AutoresetMode
 from tqdm import tqdm
 
 from iv4xrl.api import launch, launch_vec
+from iv4xrl.api.keywords import LaunchKeywords
 from iv4xrl.api.recipes import split_options
-from iv4xrl.coverage import analyse, source_folders
+from iv4xrl.coverage import analyse, execution_data, source_folders
 from iv4xrl.exploring import output
 from iv4xrl.exploring.faults import BUNDLED, Triage
 from iv4xrl.exploring.judge import Judge
@@ -48,11 +49,13 @@ def explore(
     classpath: Classpath = (),
     config: Mapping[str, Any] | None = None,
     jvm_options: str | Iterable[str] = (),
-    share: Sequence[str] = (),
-    max_episode_steps: int | None = None,
     timeout: float = 60.0,
+    **launching: Any,
 ) -> Exploration:
-    """What `iv4xrl explore` does; its help describes the keywords. `coverage=[]` turns that off."""
+    """What `iv4xrl explore` does; its help describes the keywords. `coverage=[]` turns that off.
+
+    Any other keyword is for `launch_vec`.
+    """
     if not callable(policy) and policy not in ("guided", "random"):
         raise ValueError(f"policy is {policy!r}; use 'guided', 'random' or a function")
     if not (0 < seconds < math.inf and 0 < hang_seconds < math.inf and depth > 0):
@@ -66,9 +69,9 @@ def explore(
             raise ValueError("guided play needs coverage; turn that on, or play at random")
         measuring = coverage_options(patterns)
         keywords: dict[str, Any] = {
+            **launching,
             "classpath": program.classpath,
             "config": config,
-            "max_episode_steps": max_episode_steps,
             "timeout": timeout + hang_seconds,
             "jvm_options": [
                 f"-Div4xrl.explore.hangMillis={math.ceil(hang_seconds * 1000)}",
@@ -79,7 +82,10 @@ def explore(
                 *split_options(jvm_options),
             ],
         }
-        searching = {"jvm_options": [*keywords["jvm_options"], *measuring], "share": share}
+        searching = {"jvm_options": [*keywords["jvm_options"], *measuring]}
+        single = {
+            name: each for name, each in keywords.items() if name in LaunchKeywords.__annotations__
+        }
         with contextlib.closing(
             _open(program.environment, num_envs, **keywords | searching)
         ) as envs:
@@ -99,7 +105,7 @@ def explore(
 
         @contextlib.contextmanager
         def judging() -> Iterator[Judge]:
-            with launch(program.environment, **keywords) as env:
+            with launch(program.environment, **single) as env:
                 yield Judge(env, triage, search.moves)
 
         try:
@@ -152,7 +158,7 @@ def _refine(
 def _open(environment: str, num_envs: int | None, **keywords: Any) -> VectorEnv:
     keywords["autoreset_mode"] = AutoresetMode.DISABLED
     envs = launch_vec(environment, _FEW if num_envs is None else num_envs, **keywords)
-    if num_envs is not None or envs.copied_classes:
+    if num_envs is not None or envs.copied_classes or len(envs.server_pids) > 1:
         return envs
     envs.close()
     return launch_vec(environment, _MANY, **keywords)
@@ -183,7 +189,7 @@ def _run(
                 look_at = now + min(now / 8, _LONGEST_PAUSE)
                 if measured is not None and search.alive:
                     with contextlib.suppress(*FAILURES):
-                        dumps.setdefault(measured.call("coverageData", ids=[0])[0].tobytes(), now)
+                        dumps.setdefault(execution_data(measured), now)
                 bar.set_postfix_str(f"{search.steps:,} steps, {findings} found", refresh=False)
                 bar.update(min(now, seconds) - bar.n)
     return dumps

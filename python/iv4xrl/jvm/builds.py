@@ -14,6 +14,7 @@ from iv4xrl.jvm import java
 from iv4xrl.jvm.cache import BUILD_SECONDS, Build, cached, class_files, files_under, fresh
 from iv4xrl.jvm.command import server_command, server_environment
 from iv4xrl.jvm.jar import JAR
+from iv4xrl.jvm.progress import stage
 
 _LIST_DEPENDENCIES = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:build-classpath"
 _DESCRIBE_MODULES = "org.apache.maven.plugins:maven-help-plugin:3.5.1:effective-pom"
@@ -21,6 +22,7 @@ _QUICK_JIT = "-XX:TieredStopAtLevel=1"
 """A tool ends before the optimising compiler would pay for itself."""
 
 
+@stage("Compiling")
 def compile_sources(files: Sequence[Path], classpath: Sequence[str]) -> Build:
     """The files lie in one folder. The compiler itself says what else it has looked at."""
     folder, given = files[0].parent, list(map(str, files))
@@ -35,6 +37,7 @@ def compile_sources(files: Sequence[Path], classpath: Sequence[str]) -> Build:
     return cached(name, [*given, *class_files(classpath)], build)
 
 
+@stage("Looking for the environment")
 def search(places: Sequence[str], classpath: Sequence[str]) -> Build:
     def build(out: Path) -> Build:
         return Build(_environments(places, classpath, out), places)
@@ -43,6 +46,7 @@ def search(places: Sequence[str], classpath: Sequence[str]) -> Build:
     return cached(name, class_files([*places, *classpath]), build)
 
 
+@stage("Building with Maven")
 def build_project(project: Path) -> Build:
     """Maven always runs, since only it and its plugins know what a build reads."""
     return fresh(f"the Maven project {project}", lambda: _copy(project, *_run_maven(project)))

@@ -38,23 +38,23 @@ def cached(
     known = [str(JAR), os.path.realpath(java.find()), *known_inputs]
     with _entry(name) as index:
         with contextlib.suppress(OSError, ValueError):
-            folder, stamp, fields = json.loads(index.read_bytes())
+            out, stamp, fields = json.loads(index.read_bytes())
             result = Build(*fields)
             inputs = result.inputs
             if inputs is not None and stamp == version + _stamp(known) + _stamp(inputs):
-                os.utime(folder)
+                os.utime(out)
                 os.utime(index)
                 return result
-        _evict(index.parent)
-        folder = tempfile.mkdtemp(prefix=f"{index.stem}-", dir=index.parent)
+        evict(index.parent)
+        out = tempfile.mkdtemp(prefix=f"{index.stem}-", dir=index.parent)
         started, before = time.time_ns(), _stamp(known)
         try:
-            result = build(Path(folder))
+            result = build(Path(out))
             # A file that was saved during the build may be newer than what the build read.
             stamp = version + before + _stamp(result.inputs or (), unchanged_since=started)
-            files.replace(index, json.dumps([folder, stamp, result]).encode())
+            files.replace(index, json.dumps([out, stamp, result]).encode())
         except BaseException:
-            shutil.rmtree(folder, ignore_errors=True)
+            shutil.rmtree(out, ignore_errors=True)
             raise
         return result
 
@@ -76,18 +76,18 @@ def fresh(name: str, build: Callable[[], Build]) -> Build:
 def _entry(name: str) -> Iterator[Path]:
     """The file that describes the last build of this name, under its lock."""
     stem = hashlib.sha256(os.fsencode(f"{JAR}\0{name}")).hexdigest()[:16]
-    with _locked(_root() / f"{stem}.lock", name):
-        yield _root() / f"{stem}.json"
+    with _locked(folder("builds") / f"{stem}.lock", name):
+        yield folder("builds") / f"{stem}.json"
 
 
 def stored(content: bytes) -> Path:
     """A file with this content, which outlives this process."""
-    root = _root()
+    root = folder("builds")
     file = root / f"{hashlib.sha256(content).hexdigest()[:32]}.txt"
     with _locked(root / "stored.lock", file.name):
         # Another JVM may be reading it, so a sound file is never written again.
         if not file.exists() or file.read_bytes() != content:
-            _evict(root)
+            evict(root)
             files.replace(file, content)
         os.utime(file)
     return file
@@ -104,11 +104,11 @@ def class_files(classpath: Iterable[str]) -> list[str]:
     return found
 
 
-def files_under(folder: str, above: tuple[str, ...] = ()) -> Iterator[str]:
+def files_under(top: str, above: tuple[str, ...] = ()) -> Iterator[str]:
     """In order, and through links as Java goes through them, but not round a loop."""
-    real = os.path.realpath(folder)
-    if real not in above and os.access(folder, os.R_OK):
-        for entry in sorted(os.scandir(folder), key=lambda entry: entry.name):
+    real = os.path.realpath(top)
+    if real not in above and os.access(top, os.R_OK):
+        for entry in sorted(os.scandir(top), key=lambda entry: entry.name):
             if entry.is_dir():
                 yield from files_under(entry.path, (*above, real))
             elif entry.is_file():
@@ -136,10 +136,10 @@ def _stamp(paths: Iterable[str], unchanged_since: int | None = None) -> str:
     return digest.hexdigest()
 
 
-def _root() -> Path:
+def folder(name: str) -> Path:
     caches = os.environ.get("XDG_CACHE_HOME") or os.environ.get("LOCALAPPDATA") or "~/.cache"
     base = os.environ.get("IV4XRL_CACHE") or os.path.join(caches, "iv4xrl")
-    return Path(os.path.abspath(os.path.expanduser(base)), "builds")
+    return Path(os.path.abspath(os.path.expanduser(base)), name)
 
 
 @contextlib.contextmanager
@@ -155,9 +155,9 @@ def _locked(path: Path, name: str) -> Iterator[None]:
         ) from None
 
 
-def _evict(root: Path) -> None:
+def evict(root: Path, kept_seconds: float = _KEPT_SECONDS) -> None:
     """A lock is for its holder to remove."""
     for entry in root.iterdir():
         with contextlib.suppress(OSError):
-            if entry.suffix != ".lock" and time.time() - entry.stat().st_mtime > _KEPT_SECONDS:
+            if entry.suffix != ".lock" and time.time() - entry.stat().st_mtime > kept_seconds:
                 shutil.rmtree(entry) if entry.is_dir() else entry.unlink()

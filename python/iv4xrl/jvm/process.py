@@ -15,6 +15,7 @@ from collections.abc import Sequence
 from iv4xrl.errors import BridgeError, BridgeTimeoutError, ServerDiedError
 from iv4xrl.jvm import java
 from iv4xrl.jvm.command import server_command, server_environment
+from iv4xrl.jvm.logs import Log
 from iv4xrl.jvm.output import Output
 
 EXIT_SECONDS = 3.0
@@ -31,12 +32,14 @@ class Jvm:
         jvm_options: Sequence[str],
         arguments: Sequence[str],
         timeout: float,
+        output: str | None,
     ) -> None:
+        log = None if output is None else Log(output)
         self.secret = secrets.token_hex(16).encode()
         private = [f"--launched-by={os.getpid()}", "--address=tcp://127.0.0.1:*", "--heartbeat=0"]
         # A JVM that has run out of memory cannot be trusted with another step.
         options = ["-XX:+ExitOnOutOfMemoryError", "-Div4xrl.launched=true", *jvm_options]
-        if not any("java.util.logging" in option for option in jvm_options):
+        if not log and not any("java.util.logging" in option for option in jvm_options):
             options.append("-Djava.util.logging.config.class=eu.iv4xr.rl.runtime.LogRelay")
         command = server_command(classpath, options, [*private, *arguments])
         pipe = subprocess.PIPE
@@ -59,7 +62,7 @@ class Jvm:
         self._ended = False
         stdin, stdout, stderr = self._process.stdin, self._process.stdout, self._process.stderr
         assert stdin and stdout and stderr  # noqa: PT018
-        self._output = Output(stdout, stderr)
+        self._output = Output({"stdout": stdout, "stderr": stderr}, log)
         try:
             with contextlib.suppress(OSError), stdin:
                 stdin.write(self.secret)

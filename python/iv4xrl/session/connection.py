@@ -8,6 +8,7 @@ import sys
 
 from iv4xrl.errors import BridgeError, BridgeTimeoutError, ServerDiedError
 from iv4xrl.jvm.process import EXIT_SECONDS, Jvm
+from iv4xrl.jvm.progress import stage
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.rejections import to_exception
 from iv4xrl.session.servers import Connect, Launch, launcher_options
@@ -57,9 +58,11 @@ class Connection:
         """Makes the instances, and moves to a lane if it can."""
         recipe = self._recipe
         opening = plain.pack(recipe.opening())
-        socket = self.connect()
-        socket.post(messages.OPEN, opening)
-        self.description = describe(socket.wait())
+        made = f"{recipe.count} instances" if recipe.count else "the environment"
+        with stage(f"Making {made}"):
+            socket = self.connect()
+            socket.post(messages.OPEN, opening)
+            self.description = describe(socket.wait())
         rows = recipe.count or 1
         self.actions = Layout.of_actions(self.description.action_space, rows)
         self.observations = Layout.of_observations(self.description.observation_space, rows)

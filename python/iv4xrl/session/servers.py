@@ -10,6 +10,7 @@ import zmq
 from iv4xrl.errors import BridgeError
 from iv4xrl.jvm.process import Jvm
 from iv4xrl.jvm.program import Program
+from iv4xrl.jvm.progress import stage
 from iv4xrl.transports import descriptors
 
 _OWN_LIMITS = [f"--max-message-bytes={1 << 30}", f"--max-values={1 << 30}"]
@@ -23,6 +24,8 @@ class Launch:
     program: Program
     jvm_options: tuple[str, ...] = ()
     share: tuple[str, ...] = ()
+    output: str | None = None
+    """The file that takes what the JVM prints."""
 
     def start(self, instances: int | None, seconds: float) -> Jvm:
         descriptors.require_spare()
@@ -33,7 +36,8 @@ class Launch:
             "--",
             self.program.environment,
         ]
-        return Jvm(self.program.classpath, self.jvm_options, arguments, seconds)
+        with stage("Starting the JVM"):
+            return Jvm(self.program.classpath, self.jvm_options, arguments, seconds, self.output)
 
 
 @dataclass(frozen=True)

@@ -51,7 +51,7 @@ class Writer:
     """
 
     def __init__(self, path: PathLike, header: Header) -> None:
-        self._path = path
+        self._path, self._owner = path, os.getpid()
         self._pack_step = msgpack.Packer().pack
         self._unwritten = b""
         start = _SIGNATURE + bytes([FORMAT]) + _framed(plain.pack(dataclasses.asdict(header)))
@@ -77,9 +77,11 @@ class Writer:
                 raise
 
     def close(self) -> None:
+        """A forked child leaves no mark, at which a reader would stop before the parent's rest."""
         if not self._file.closed:
             with self._file:
-                self.write(["end", [], None])
+                if os.getpid() == self._owner:
+                    self.write(["end", [], None])
 
 
 def _framed(body: bytes) -> bytes:

@@ -11,6 +11,7 @@ from iv4xrl.errors import BridgeError
 from iv4xrl.training.leaves import leaves
 
 _LARGEST = np.finfo(np.float32).max
+_LARGEST_EXACT = 2**24
 
 
 class ObservationRows:
@@ -26,6 +27,17 @@ class ObservationRows:
             if self._bytes
             else spaces.Box(-np.inf, np.inf, shape, np.float32)
         )
+
+    def require_exact_choices(self) -> None:
+        """A row of float32 would make one value of two neighbours past 2**24."""
+        for leaf in self.leaves:
+            if isinstance(leaf.space, spaces.Discrete | spaces.MultiDiscrete) and leaf.size:
+                starts, counts = leaf.choices()
+                if max(-int(starts.min()), int((starts + (counts - 1)).max())) > _LARGEST_EXACT:
+                    raise BridgeError(
+                        f"cannot train: the {leaf.name} is {leaf.space}, and the network tells "
+                        f"whole numbers apart only within ±{_LARGEST_EXACT:,}. Count from 0 in Java"
+                    )
 
     def encode(self, observation: Any, batch: tuple[int, ...] = ()) -> np.ndarray:
         rows = np.empty((*batch, *self.space.shape), self.space.dtype)

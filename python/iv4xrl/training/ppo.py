@@ -79,6 +79,7 @@ def new_agent(
 ) -> Agent:
     """An untrained agent on `envs`: MaskablePPO if they have masks, and else PPO."""
     rows = _Rows(envs)
+    rows.observations.require_exact_choices()
     masked = "action_mask" in envs.reset(seed=seed)[1]
     pictures = any(map(picture_layout, rows.observations.leaves))
     continuous = isinstance(rows.action_space, spaces.Box)

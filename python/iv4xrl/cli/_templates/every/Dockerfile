@@ -19,4 +19,4 @@ USER app
 EXPOSE 8000
 HEALTHCHECK --start-period=30s \
     CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:8000/health', timeout=5)"]
-CMD ["iv4xrl", "openenv", "com.example.MyEnv", "--classpath", "jars/*", "--host", "0.0.0.0", "--port", "8000"]
+CMD ["iv4xrl", "openenv", "com.example.MyEnv", "--classpath", "jars/*", "--log", "-", "--host", "0.0.0.0", "--port", "8000"]

@@ -49,7 +49,8 @@ public final class CheckCommand {
   /** Checks instances as the server runs them, and then with their static fields in common. */
   private Report check() {
     Class<?> type = EnvironmentClasses.find((String) request.get("environment"));
-    EnvironmentSource apart = new ClassSource(type, List.of(), true);
+    List<String> shared = ((List<?>) request.get("share")).stream().map(String::valueOf).toList();
+    EnvironmentSource apart = new ClassSource(type, shared, true);
     Report served = run(apart);
     if (!served.passed()
         || apart.copiedClasses().isEmpty()
