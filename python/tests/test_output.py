@@ -101,7 +101,17 @@ def test_only_a_log_in_the_cache_is_kept_short(monkeypatch):
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_has_the_launch_options(command):
     text = CliRunner().invoke(main, [command, "--help"]).output
-    for option in ("--classpath", "--jvm-option", "--config", "--share", "--isolation", "--log"):
+    for option in (
+        "--classpath",
+        "--jvm-option",
+        "--config",
+        "--share",
+        "--isolation",
+        "--log",
+        "--num-threads",
+        "--on-error",
+        "--invariants",
+    ):
         assert len(re.findall(rf"^  (-\w, )?{option} ", text, re.M)) == 1
 
 
@@ -109,6 +119,22 @@ def test_every_command_has_the_launch_options(command):
 def test_an_option_for_a_launch_is_refused_with_an_address(server, option):
     result = CliRunner().invoke(main, ["play", server.address, option])
     assert f"{option.partition('=')[0]} cannot change the server" in result.output
+
+
+def test_errors_can_end_only_their_episodes_but_not_where_they_are_sought(run):
+    faulty = "faulty.Faulty --config fault=throws --on-error truncate"
+    assert run(f"play {faulty}").output.count("(truncated)") == 3
+    for command in ("check", "explore"):
+        assert "would hide" in run(f"{command} {faulty}").output
+
+
+def test_a_trace_brings_each_instance_s_config_and_the_treatment_of_errors(run, compiled):
+    keywords = {"config": [{}, {"fault": "throws"}], "on_error": "truncate", "isolation": "process"}
+    with iv4xrl.launch_vec("faulty.Faulty", 2, classpath=compiled("faulty"), **keywords) as envs:
+        iv4xrl.record(envs, "trace")
+        envs.reset()
+        assert [envs.step([1, 1])[3].tolist() for _ in range(5)][-1] == [False, True]
+    assert "All 5 steps match" in run("replay trace faulty.Faulty --num-threads 1").output
 
 
 def test_check_finds_that_a_class_must_not_be_shared(run):

@@ -51,6 +51,24 @@ _option(
     help="With process, each instance has a JVM.",
 )
 _option(
+    "num_threads",
+    "--num-threads",
+    type=click.IntRange(1),
+    help="The most instances that step at once.",
+)
+_option(
+    "on_error",
+    "--on-error",
+    type=click.Choice(["raise", "truncate"]),
+    help="With truncate, an exception ends only its episode.",
+)
+_option(
+    "invariants",
+    "--invariants/--no-invariants",
+    default=None,
+    help="Whether @Invariant methods are checked.",
+)
+_option(
     "output",
     "--log",
     metavar="FILE|none|-",

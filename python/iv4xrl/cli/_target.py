@@ -40,7 +40,7 @@ class Target:
         return self.name if self.name.startswith("tcp://") else None
 
     def open(self, **keywords: Any) -> "iv4xrl.Env":
-        """The options that keep a vector's instances apart have nothing to do here."""
+        """The options on how several instances run together hold of one anyway."""
         if self.address:
             return iv4xrl.connect(self.address, **self.keywords(ConnectKeywords) | keywords)
         return iv4xrl.launch(self.name, **self.keywords(LaunchKeywords) | keywords)

@@ -42,6 +42,10 @@ def command(target: Target, seconds: float, allow_static: bool) -> None:
     seeds that do not reproduce, state that leaks across resets, and instances that affect each
     other. The exit status is 1 if it finds any. Episodes that never end get a warning.
     """
+    if target.options.get("on_error") == "truncate" or target.options.get("invariants") is False:
+        raise click.UsageError(
+            "--on-error truncate and --no-invariants would hide what check seeks"
+        )
     if not target.address:
         target = target.built()
     if target.address or target.options.get("isolation") == "process":

@@ -33,8 +33,8 @@ def command(
 ) -> None:
     """Play TRACE again on ENV, and name the first step that differs.
 
-    A trace never chooses what runs, so ENV is needed. The config and the step limit come from the
-    trace, unless they are given here. The exit status is 1 if a step differs.
+    A trace never chooses what runs, so ENV is needed. The config, the step limit and the treatment
+    of errors come from the trace, unless given here. The exit status is 1 if a step differs.
     """
     trace = Trace(path)
     header = trace.header
@@ -48,9 +48,13 @@ def command(
         raise click.UsageError(f"--coverage-reward cannot change the server at {target.address}")
     if measuring:
         target = target.changed(jvm_options=(*target.options.get("jvm_options", ()), *measuring))
-    target = target.changed(
-        config=header.config | target.options["config"],
-        max_episode_steps=target.options.get("max_episode_steps", header.max_episode_steps),
+    recorded = {
+        name: getattr(header, name) for name in ("max_episode_steps", "on_error", "invariants")
+    }
+    changes = target.options["config"]
+    configs = header.configs and [each | changes for each in header.configs]
+    target = Target(
+        target.name, {**recorded, **target.options, "config": configs or header.config | changes}
     )
     with contextlib.ExitStack() as stack:
         env = stack.enter_context(contextlib.closing(_open(target, header.num_envs, video)))

@@ -60,6 +60,8 @@ def explore(
         raise ValueError(f"policy is {policy!r}; use 'guided', 'random' or a function")
     if not (0 < seconds < math.inf and 0 < hang_seconds < math.inf and depth > 0):
         raise ValueError("seconds, hang_seconds and depth must be positive and finite")
+    if launching.get("on_error") == "truncate":
+        raise ValueError("truncating on errors would hide the faults that explore seeks")
     roots, folder = source_folders(sources), Path(out)
     with output.claimed(folder):
         program = resolve(environment, classpath)

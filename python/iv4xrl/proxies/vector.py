@@ -93,6 +93,11 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         """Internal: what the first server's instances were made from."""
         return self._shards[0].recipe
 
+    @property
+    def recipes(self) -> list[Recipe]:
+        """Internal: the same for every server."""
+        return [shard.recipe for shard in self._shards]
+
     def reset(
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:

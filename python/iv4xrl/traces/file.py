@@ -20,6 +20,7 @@ _SIGNATURE = b"\x89iv4xrl\r\n\x1a\n"
 _FRAME = struct.Struct("<II")
 """A record's length and CRC-32."""
 _MOST_INSTANCES = 1 << 20
+_OPTIONAL = ("configs", "on_error", "invariants")
 
 
 class TraceError(BridgeError):
@@ -34,6 +35,10 @@ class Header:
     max_episode_steps: int | None
     num_envs: int | None
     """None for a single environment."""
+    configs: list[dict[str, Any]] | None = None
+    """One for each instance, in place of `config`."""
+    on_error: str = "raise"
+    invariants: bool = True
 
 
 class Event(NamedTuple):
@@ -107,7 +112,10 @@ class Trace:
             } if (size is None or 0 < size <= _MOST_INSTANCES) and (
                 limit in (None, -1) or 0 < limit < 2**31
             ):
-                return Header(environment, config, limit, size)
+                later = {name: record[name] for name in _OPTIONAL if name in record}
+                header = Header(environment, config, limit, size, **later)
+                if _has_sound_options(header):
+                    return header
         raise TraceError(f"{self.path} has no whole, valid header")
 
     def __iter__(self) -> Iterator[Event]:
@@ -153,6 +161,16 @@ class Trace:
                 f"{self.path} has trace format {start[-1]}, and this release reads {FORMAT}; "
                 "upgrade iv4xrl"
             )
+
+
+def _has_sound_options(header: Header) -> bool:
+    configs = header.configs
+    sound = configs is None or (
+        isinstance(configs, list)
+        and len(configs) == header.num_envs
+        and all(isinstance(each, dict) for each in configs)
+    )
+    return sound and header.on_error in ("raise", "truncate") and type(header.invariants) is bool
 
 
 def _only_zeros(file: IO[bytes]) -> bool:

@@ -34,6 +34,15 @@ def record(
     raise TypeError(f"cannot record {env!r:.80}: it is not one of iv4xrl's environments")
 
 
+def _header(env: Any, num_envs: int | None) -> Header:
+    recipe = env.recipe
+    config, configs = recipe.config, None
+    if isinstance(config, list):
+        config, configs = {}, [each for share in env.recipes for each in share.config]
+    limit = recipe.max_episode_steps
+    return Header(env.name, config, limit, num_envs, configs, recipe.on_error, recipe.invariants)
+
+
 class Recording:
     """Stands in for the proxy's methods, since `env.unwrapped.call` would pass a wrapper by."""
 
@@ -42,10 +51,7 @@ class Recording:
     def __init__(self, env: Any, path: PathLike, num_envs: int | None) -> None:
         if "step" in vars(env):
             raise TraceError(f"{env.name} is being recorded already; close that recording first")
-        recipe = env.recipe
-        self._writer = Writer(
-            path, Header(env.name, recipe.config, recipe.max_episode_steps, num_envs)
-        )
+        self._writer = Writer(path, _header(env, num_envs))
         self._env = env
         self._stored = values.encode
         self._seeded = False
