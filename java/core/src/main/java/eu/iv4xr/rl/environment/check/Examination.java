@@ -137,8 +137,9 @@ final class Examination implements Runnable {
     player.start(seed);
     List<Moment> moments = new ArrayList<>(List.of(player.moment()));
     for (int i = 0; i < playLength; i++) {
-      meanwhile.run();
       player.advance();
+      // Before the moment is taken, so that an array which both instances fill shows too.
+      meanwhile.run();
       moments.add(player.moment());
     }
     return moments;

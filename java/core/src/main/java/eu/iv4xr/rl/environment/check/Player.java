@@ -5,8 +5,11 @@ import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RenderMode;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
 import eu.iv4xr.rl.environment.generic.Step;
+import eu.iv4xr.rl.environment.multi.Situation;
+import eu.iv4xr.rl.environment.multi.Situation.View;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -84,9 +87,13 @@ final class Player<O, A> implements AutoCloseable {
   }
 
   Moment moment() {
+    return moment(latest);
+  }
+
+  private Moment moment(Step<O> step) {
     return log.call(
         () -> "encoding the observation of " + when(),
-        () -> Moment.of(when(), environment.observationSpace(), latest, mask));
+        () -> Moment.of(when(), environment.observationSpace(), step, mask));
   }
 
   /** Warns if there is no step limit, and an episode went on for as long as it was played. */
@@ -191,6 +198,9 @@ final class Player<O, A> implements AutoCloseable {
     }
     boolean compared = outside.isEmpty() && episode == 1 && stepCount < COMPARED_STEPS;
     Map<String, String> before = compared ? moment().withoutMask() : null;
+    if (compared && latest.observation() instanceof Situation<?> situation) {
+      compareViews(situation, before);
+    }
     mask = log.call(() -> "actionMask() after " + when(), runner::actionMask);
     log.call(() -> "info() after " + when(), runner::info);
     if (compared && !before.equals(moment().withoutMask())) {
@@ -200,6 +210,36 @@ final class Player<O, A> implements AutoCloseable {
               + when()
               + " changed after it was returned, by the time that actionMask() and info() had run. Return a copy.");
     }
+  }
+
+  /** Encodes each agent's Java value again, now that the other agents have been observed. */
+  @SuppressWarnings("unchecked")
+  private <V> void compareViews(Situation<V> situation, Map<String, String> sent) {
+    Map<String, View<V>> views = new LinkedHashMap<>();
+    situation
+        .agents()
+        .forEach(
+            (agent, v) ->
+                views.put(
+                    agent,
+                    new View<>(
+                        v.observation(), v.mask(), v.reward(), v.terminated(), v.truncated())));
+    O again = (O) new Situation<>(views, situation.turn(), situation.globalState());
+    Map<String, String> kept =
+        moment(new Step<>(again, latest.reward(), latest.terminated(), latest.truncated()))
+            .withoutMask();
+    sent.keySet().stream()
+        .filter(part -> !sent.get(part).equals(kept.get(part)))
+        .findFirst()
+        .ifPresent(
+            part ->
+                log.add(
+                    Finding.Kind.OBSERVATION_CHANGED,
+                    "After "
+                        + when()
+                        + ", "
+                        + part
+                        + " changed when a later agent was observed, so Java code that reads the Situation gets another agent's value. Let observe() return a new object for each agent, or a record."));
   }
 
   private String when() {

@@ -3,6 +3,7 @@ package eu.iv4xr.rl.environment.multi;
 import eu.iv4xr.rl.environment.generic.DType;
 import eu.iv4xr.rl.environment.generic.DictSpace;
 import eu.iv4xr.rl.environment.generic.Field;
+import eu.iv4xr.rl.environment.generic.MappedSpace;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.multi.Situation.View;
 import java.util.ArrayList;
@@ -45,15 +46,30 @@ final class JointSpaces<O, A> {
   }
 
   private static RLSpace<View<Object>> viewSpace(Agent<?, ?> agent) {
-    RLSpace<Object> observations = widen(agent.observationSpace());
+    RLSpace<Object> own = Encoding.widen(agent.observationSpace());
+    Encoding encoding = Encoding.of(own);
+    RLSpace<View<Object>> observations =
+        new MappedSpace<>(
+            encoding.space(),
+            encoded -> new View<>(encoding.decode().apply(encoded), null, 0, false, false, encoded),
+            view -> encoded(view, own, encoding),
+            view -> own.whyOutside(view.observation(), true));
     if (!agent.masked()) {
-      return observations.map(each -> new View<>(each, null, 0, false, false), View::observation);
+      return observations;
     }
     return new DictSpace<View<Object>>(
         List.of(
-            new Field<>("observation", View::observation, observations),
+            new Field<>("observation", view -> view, observations),
             new Field<>("action_mask", View::mask, Masks.space(agent))),
-        parts -> new View<>(parts[0], (boolean[]) parts[1], 0, false, false));
+        parts ->
+            new View<>(((View<?>) parts[0]).observation(), (boolean[]) parts[1], 0, false, false));
+  }
+
+  private static Object encoded(View<Object> view, RLSpace<Object> own, Encoding encoding) {
+    if (encoding.space() == own) {
+      return view.observation();
+    }
+    return view.encoded() != null ? view.encoded() : encoding.encode().apply(view.observation());
   }
 
   /** A map in Java needs entries only for the agents that act. */
@@ -109,7 +125,7 @@ final class JointSpaces<O, A> {
       fields.add(new Field<>("turn", s -> names.indexOf(s.turn()), RLSpace.discrete(size)));
     }
     if (hasState()) {
-      fields.add(new Field<>("state", Situation::globalState, widen(stateSpace)));
+      fields.add(new Field<>("state", Situation::globalState, Encoding.widen(stateSpace)));
     }
     return new DictSpace<>(fields, this::assemble);
   }
@@ -153,10 +169,5 @@ final class JointSpaces<O, A> {
     }
     String turn = turnBased ? names.get((Integer) parts[3]) : null;
     return new Situation<>(present, turn, hasState() ? parts[parts.length - 1] : null);
-  }
-
-  @SuppressWarnings("unchecked")
-  private static RLSpace<Object> widen(RLSpace<?> space) {
-    return (RLSpace<Object>) space;
   }
 }

@@ -1,10 +1,9 @@
 package eu.iv4xr.rl.environment.multi;
 
-import eu.iv4xr.rl.environment.generic.Field;
-import eu.iv4xr.rl.environment.generic.ProductSpace;
 import eu.iv4xr.rl.environment.generic.RLSpace;
-import java.lang.reflect.Array;
-import java.util.List;
+import eu.iv4xr.rl.environment.multi.Situation.View;
+import java.util.Optional;
+import java.util.function.Supplier;
 
 /** Where one agent stands in an episode, and what the present step has given it. */
 final class Member {
@@ -25,7 +24,9 @@ final class Member {
   /** The number of flags in its mask; 0 if it has none. */
   final int maskLength;
 
-  private final RLSpace<?> observationSpace;
+  private final RLSpace<Object> observationSpace;
+  private final Encoding encoding;
+  private final boolean isLeaf;
 
   Presence presence = Presence.WAITING;
   double reward;
@@ -34,7 +35,9 @@ final class Member {
 
   Member(Agent<?, ?> agent) {
     name = agent.name();
-    observationSpace = agent.observationSpace();
+    observationSpace = Encoding.widen(agent.observationSpace());
+    encoding = Encoding.of(observationSpace);
+    isLeaf = encoding.space() == observationSpace;
     maskLength = agent.masked() ? Masks.length(agent) : 0;
   }
 
@@ -61,29 +64,24 @@ final class Member {
     truncated = false;
   }
 
-  /** A copy of an observation that survives the reuse of its arrays. */
+  /** This step's view, which survives the reuse of the observation for another agent. */
   @SuppressWarnings("unchecked")
-  <O> O keep(O observation) {
-    return copy((RLSpace<O>) observationSpace, observation);
-  }
-
-  @SuppressWarnings("unchecked")
-  private static <T> T copy(RLSpace<T> space, T value) {
-    if (value != null && value.getClass().isArray()) {
-      int length = Array.getLength(value);
-      Object copy = Array.newInstance(value.getClass().getComponentType(), length);
-      System.arraycopy(value, 0, copy, 0, length);
-      return (T) copy;
+  <O> View<O> view(O observation, Supplier<boolean[]> mask) {
+    Object encoded;
+    try {
+      encoded = encoding.encode().apply(observation);
+    } catch (RuntimeException e) {
+      Optional<String> fault = observationSpace.whyOutside(observation, true);
+      throw fault
+          .<RuntimeException>map(
+              why ->
+                  new IllegalStateException(
+                      "observe(\"%s\") gave an observation outside its space: %s"
+                          .formatted(name, why)))
+          .orElse(e);
     }
-    if (value != null && space instanceof ProductSpace<T> product && product.hasArity(value)) {
-      List<Field<T, ?>> fields = product.fields();
-      return product.assembler().apply(fields.stream().map(f -> copyPart(f, value)).toArray());
-    }
-    return value;
-  }
-
-  private static <T, V> Object copyPart(Field<T, V> field, T whole) {
-    return copy(field.space(), field.getter().apply(whole));
+    O own = (O) (isLeaf ? encoded : Copies.typed(observation));
+    return new View<>(own, mask.get(), reward, terminated, truncated, isLeaf ? null : encoded);
   }
 
   Member require(Presence wanted, String call) {

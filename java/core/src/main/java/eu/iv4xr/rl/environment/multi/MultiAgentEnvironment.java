@@ -40,8 +40,9 @@ public abstract sealed class MultiAgentEnvironment<O, A>
   protected abstract void start(ResetOptions options);
 
   /**
-   * Called after each reset and step, for each agent that is active or has just ended. Arrays, also
-   * within dicts and tuples, are copied at once and may be reused for the next agent.
+   * Called after each reset and step, for each agent that is active or has just ended. What it
+   * returns is encoded at once, and may be filled again for the next agent. A {@link Situation} in
+   * Java holds copies of arrays, records, lists and hash maps, but not of objects of other classes.
    */
   protected abstract O observe(String agent);
 
@@ -50,7 +51,7 @@ public abstract sealed class MultiAgentEnvironment<O, A>
     throw new IllegalStateException("'" + agent + "' has a mask; override actionMask(String)");
   }
 
-  /** An agent's diagnostics, with values as in {@link #info()}. */
+  /** An agent's diagnostics, with values as in {@link #info()}. They are copied at once. */
   protected Map<String, ?> info(String agent) {
     return Map.of();
   }
@@ -136,10 +137,19 @@ public abstract sealed class MultiAgentEnvironment<O, A>
     for (Member member : members()) {
       Map<String, ?> info = member.isPresent() ? info(member.name) : Map.of();
       if (!info.isEmpty()) {
-        infos.put(member.name, info);
+        infos.put(member.name, copyOf(member, info));
       }
     }
     return infos;
+  }
+
+  private static Object copyOf(Member member, Map<String, ?> info) {
+    try {
+      return Copies.plain(info);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "info cannot be sent: key '" + member.name + "': " + e.getMessage());
+    }
   }
 
   /** Masks are the agents' own: see {@link #actionMask(String)}. */
@@ -201,11 +211,10 @@ public abstract sealed class MultiAgentEnvironment<O, A>
     Map<String, View<O>> views = new LinkedHashMap<>();
     for (Member m : members()) {
       if (m.isPresent()) {
-        O observation = m.keep(observe(m.name));
-        views.put(m.name, new View<>(observation, mask(m), m.reward, m.terminated, m.truncated));
+        views.put(m.name, m.view(observe(m.name), () -> mask(m)));
       }
     }
-    return new Situation<>(views, mover(), hasState ? globalState() : null);
+    return new Situation<>(views, mover(), hasState ? Copies.typed(globalState()) : null);
   }
 
   private boolean[] mask(Member member) {

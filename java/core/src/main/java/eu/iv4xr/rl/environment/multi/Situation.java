@@ -14,9 +14,20 @@ public record Situation<O>(Map<String, View<O>> agents, String turn, Object glob
    * One agent's share.
    *
    * @param mask null for an agent without masks
+   * @param encoded internal: the observation as Python gets it, or null if it has yet to be encoded
    */
   public record View<O>(
-      O observation, boolean[] mask, double reward, boolean terminated, boolean truncated) {}
+      O observation,
+      boolean[] mask,
+      double reward,
+      boolean terminated,
+      boolean truncated,
+      Object encoded) {
+    public View(
+        O observation, boolean[] mask, double reward, boolean terminated, boolean truncated) {
+      this(observation, mask, reward, terminated, truncated, null);
+    }
+  }
 
   /** The view of an agent that is in {@link #agents}. */
   public View<O> of(String agent) {

@@ -3,6 +3,7 @@ package eu.iv4xr.rl.environment.transform;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
+import eu.iv4xr.rl.environment.generic.Snapshot;
 import eu.iv4xr.rl.environment.generic.Step;
 import java.util.function.DoubleUnaryOperator;
 import java.util.function.Function;
@@ -92,6 +93,11 @@ public class Transformed<O, A> extends EnvironmentWrapper<O, O, A> {
           reward.applyAsDouble(step),
           step.terminated(),
           step.truncated());
+    }
+
+    @Override
+    public Snapshot snapshot() {
+      return inner.snapshot();
     }
   }
 }
