@@ -146,8 +146,8 @@ def _split(info: dict[str, Any], size: int) -> list[dict[str, Any]]:
     """Gymnasium's columns and masks as a dict for each instance."""
     rows: list[dict[str, Any]] = [{} for _ in range(size)]
     for key, column in info.items():
-        mask = info.get("_" + key)
-        if mask is None and key.startswith("_"):
+        mask = info.get(f"_{key}")
+        if mask is None and str(key).startswith("_"):
             continue
         if isinstance(column, dict):
             values = _split(column, size)

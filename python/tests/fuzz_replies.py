@@ -8,6 +8,7 @@ import contextlib
 import struct
 import sys
 import warnings
+from functools import partial
 from pathlib import Path
 
 import atheris
@@ -18,7 +19,7 @@ from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.rejections import to_exception
 from iv4xrl.session.servers import Connect
 from iv4xrl.transports.link import LinkLostError, outcome
-from iv4xrl.wire import messages
+from iv4xrl.wire import infos, messages
 from iv4xrl.wire.description import describe
 from iv4xrl.wire.layout import Layout
 from iv4xrl.wire.readers import BatchReader, single_reader
@@ -33,6 +34,11 @@ TAILS = {
 }
 
 
+def read_batch(reader, tail):
+    _, rewards, *_, info = reader.read(tail)
+    return infos.batch(info, len(rewards))
+
+
 def decoders():
     yield lambda tail: Layout.of_observations(describe(tail).observation_space, 2)
     yield lambda tail: to_exception(tail, Recipe(Connect(""), count=2))
@@ -40,7 +46,7 @@ def decoders():
         space = describe(outcome(messages.VALUE, TAILS[name][0])).observation_space
         one, two = (Layout.of_observations(space, rows) for rows in (1, 2))
         yield single_reader(one, memoryview(bytearray(one.end)))
-        yield BatchReader(two, memoryview(bytearray(two.end))).read
+        yield partial(read_batch, BatchReader(two, memoryview(bytearray(two.end))))
 
 
 DECODERS = list(decoders())

@@ -9,6 +9,7 @@ ROOT = Path(__file__).parents[2]
 PYTHON_CORE = [
     "errors",
     "files",
+    "specs",
     "wire",
     "jvm",
     "transports",

@@ -128,7 +128,7 @@ def test_an_ending_that_an_exception_hid_cannot_pass_unseen(connect):
 
 def test_info_of_mixed_types_loses_nothing():
     columns = {"mixed": [None, [1, 2.5]], "nullable": [None, [1, None]], "big": [None, [1, 2**70]]}
-    info = infos.from_columns(2, columns, [], None)
+    info = infos.batch(infos.read(2, columns, [], None), 2)
     assert [info[key].tolist() for key in columns] == [[1, 2.5], [1, None], [1, 2**70]]
 
 

@@ -3,12 +3,12 @@
 import dataclasses
 import re
 from collections.abc import Sequence
-from typing import Any
 
 from gymnasium.envs.registration import EnvSpec
 from gymnasium.vector import AutoresetMode
 from typing_extensions import Unpack
 
+from iv4xrl import specs
 from iv4xrl.api import recipes
 from iv4xrl.api.keywords import (
     ConnectKeywords,
@@ -86,8 +86,6 @@ def launch_vec(
     """
     require_known("launch_vec", keywords, LaunchVecKeywords)
     size, isolation = recipes.batch_size(num_envs), keywords.get("isolation", "auto")
-    if isolation not in ("auto", "process"):
-        raise ValueError(f"isolation is {isolation!r}; use 'auto' or 'process'")
     servers = [recipes.launching(environment, keywords)] * (size if isolation == "process" else 1)
     return _vector(recipes.spread(servers, size, keywords), keywords)
 
@@ -151,13 +149,11 @@ def _single(recipe: Recipe, keywords: InstanceKeywords) -> Env:
     # Gymnasium's checker and data collectors make more of an environment through its spec.
     env.spec = EnvSpec(
         "iv4xrl/" + re.sub(r"[^\w.]", "_", env.name),
-        entry_point="iv4xrl.api:_from_spec",
+        entry_point="iv4xrl.api.entry_points:remake",
+        max_episode_steps=env.max_episode_steps,
         kwargs={"recipe": dataclasses.asdict(recipe), "render_mode": env.render_mode},
         order_enforce=False,
         disable_env_checker=True,
+        additional_wrappers=specs.OPENING,
     )
     return env
-
-
-def _from_spec(recipe: dict[str, Any], render_mode: str | None) -> Env:
-    return Env(Recipe.from_dict(recipe), render_mode)

@@ -2,7 +2,7 @@
 
 import difflib
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, get_args, get_origin
 
 from gymnasium.vector import AutoresetMode
 
@@ -68,9 +68,70 @@ _TAKEN_BY = {
 }
 
 
+VECTOR_ONLY = LaunchVecKeywords.__annotations__.keys() - LaunchKeywords.__annotations__.keys()
+
+_OF_MAKE_VEC = ("num_envs", "vectorization_mode", "vector_kwargs", "wrappers")
+"""Gymnasium lets a registered value of these overrule its caller's."""
+
+
+def with_defaults(
+    group: type, defaults: Mapping[str, Any], given: Mapping[str, Any]
+) -> dict[str, Any]:
+    """The group's keywords from those of `register` and `gym.make`. Any other is config."""
+    applicable = {
+        name: value
+        for name, value in defaults.items()
+        if name in group.__annotations__ or name not in VECTOR_ONLY
+    }
+    usual, asked = _gather_config(group, applicable), _gather_config(group, given)
+    return usual | asked | {"config": _overlay(usual["config"], asked["config"])}
+
+
+def _gather_config(group: type, keywords: Mapping[str, Any]) -> dict[str, Any]:
+    own = {name: value for name, value in keywords.items() if name in group.__annotations__}
+    fields = {name: value for name, value in keywords.items() if name not in own}
+    config = own.get("config")
+    if twice := [name for name in fields if name in (config or ())]:
+        raise TypeError(f"{twice[0]!r} is given both as a keyword and in config")
+    return own | {"config": _overlay(config, fields)}
+
+
+def _overlay(config: Any, changes: Any) -> Any:
+    return {**config, **changes} if config and changes else changes or config
+
+
+def require_defaults(defaults: Mapping[str, Any]) -> None:
+    """Checks what `register` is given, as `gym.make` never looks at a vector's keywords."""
+    for name in _OF_MAKE_VEC:
+        if name in defaults:
+            raise TypeError(f"register() has no keyword {name!r}; give it to gym.make_vec")
+    _require_sound(defaults, LaunchVecKeywords.__annotations__)
+
+
+def _require_sound(given: Mapping[str, Any], known: Mapping[str, Any]) -> None:
+    """Refuses a value that its annotation rules out, for choices and for lists of names."""
+    for name in given.keys() & known.keys():
+        value, kind = given[name], known[name]
+        if get_origin(kind) is Literal:
+            sound, wanted = value in get_args(kind), f"one of {get_args(kind)}"
+        elif kind == AutoresetMode | str:
+            modes = tuple(mode.value for mode in AutoresetMode)
+            sound, wanted = value in (*AutoresetMode, *modes), f"one of {modes}"
+        elif kind == str | Iterable[str]:
+            sound, wanted = isinstance(value, Iterable), "text or a list of texts"
+        else:
+            continue
+        if not sound:
+            raise ValueError(
+                f"{name} is {value!r:.80}; use {wanted}. "
+                f"If the environment has a setting of that name, write config={{{name!r}: ...}}"
+            )
+
+
 def require_known(function: str, given: Mapping[str, Any], group: type) -> None:
     """`gym.make` takes config as keywords, so that is the likeliest reason for an unknown one."""
     known = group.__annotations__
+    _require_sound(given, known)
     unknown = {name: value for name, value in given.items() if name not in known}
     if not unknown:
         return

@@ -15,13 +15,18 @@ class Bundled(NamedTuple):
     version: int
     java_class: str
     reward_threshold: float | None
+    max_episode_steps: int | None
+    """-1 if there is no limit, and None if it depends on the config."""
 
 
 def bundled() -> list[Bundled]:
     found = []
-    for versioned, java_class, *threshold in _rows("bundled.txt"):
+    for versioned, java_class, *words in _rows("bundled.txt"):
         name, version = versioned.rsplit("-v", 1)
-        found.append(Bundled(name, int(version), java_class, next(map(float, threshold), None)))
+        facts = dict(word.split("=") for word in words)
+        threshold = float(facts["threshold"]) if "threshold" in facts else None
+        limit = int(facts["limit"]) if "limit" in facts else None
+        found.append(Bundled(name, int(version), java_class, threshold, limit))
     return found
 
 

@@ -7,7 +7,8 @@ import numpy as np
 from gymnasium import spaces
 
 from iv4xrl.choices import choices
-from iv4xrl.wire.spaces import LEAVES, UnicodeText
+from iv4xrl.wire.spaces import LEAVES
+from iv4xrl.wire.text import UnicodeText
 
 Schema = dict[str, Any]
 

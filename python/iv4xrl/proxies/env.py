@@ -7,9 +7,9 @@ import numpy as np
 
 from iv4xrl.errors import BridgeError
 from iv4xrl.proxies import seeds
+from iv4xrl.proxies.exclusion import Exclusive, exclusive, exclusive_async
 from iv4xrl.proxies.rendering import Rendering
 from iv4xrl.proxies.snapshot import Snapshot, Snapshots
-from iv4xrl.proxies.time_limits import TimeLimits
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.session import Session
 from iv4xrl.wire import messages, plain
@@ -18,10 +18,11 @@ from iv4xrl.wire.readers import Transition, single_reader
 from iv4xrl.wire.writers import single_writer
 
 
-class Env(gym.Env[Any, Any]):
+class Env(Exclusive, gym.Env[Any, Any]):
     """Made by `gym.make`, `iv4xrl.launch` and `iv4xrl.connect`."""
 
     def __init__(self, recipe: Recipe, render_mode: str | None = None) -> None:
+        super().__init__()
         self._session = session = Session(recipe, single_writer, single_reader)
         self._keeps_masks = False
         self._mask: np.ndarray | None = None
@@ -32,8 +33,6 @@ class Env(gym.Env[Any, Any]):
             session.close()
             raise
         self._snapshots = Snapshots(session)
-        self.wrapped_in_time_limit = False
-        self._time_limits = TimeLimits()
         self.observation_space = session.description.observation_space
         self.action_space = session.description.action_space
         self.metadata = self._rendering.metadata
@@ -65,14 +64,14 @@ class Env(gym.Env[Any, Any]):
     @property
     def max_episode_steps(self) -> int | None:
         """The step count at which Java truncates an episode."""
-        limit = self._session.description.max_episode_steps
-        return limit if limit > 0 else None
+        return self._session.description.step_limit
 
     @property
     def recipe(self) -> Recipe:
         """Internal: what this environment was made from."""
         return self._session.recipe
 
+    @exclusive
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
@@ -84,13 +83,23 @@ class Env(gym.Env[Any, Any]):
         return observation, info
 
     def step(self, action: Any) -> Transition:
-        session = self._session
-        if not session.ready:
-            session.refuse()
-        self._mask = None
-        reply = session.exchange(STEP, session.writer(action))
-        return self._read(reply) if self._human or self._keeps_masks else session.reader(reply)
+        # `exclusive` is written out, because a quick step would feel its extra call.
+        session, lock = self._session, self._lock
+        try:
+            if not lock.acquire(False) or self._awaited:
+                self._refuse_overlap()
+            if not session.ready:
+                session.refuse()
+            self._mask = None
+            reply = session.exchange(STEP, session.writer(action))
+            return self._read(reply) if self._human or self._keeps_masks else session.reader(reply)
+        finally:
+            try:  # noqa: SIM105
+                lock.release()
+            except RuntimeError:
+                pass
 
+    @exclusive_async
     async def reset_async(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
@@ -101,6 +110,7 @@ class Env(gym.Env[Any, Any]):
         observation, _, _, _, info = await self._exchange_async(RESET, tail)
         return observation, info
 
+    @exclusive_async
     async def step_async(self, action: Any) -> Transition:
         """As `step`, with the event loop running meanwhile. If it is cancelled, reset."""
         if not self._session.ready:
@@ -127,10 +137,14 @@ class Env(gym.Env[Any, Any]):
             mask = transition[4].get("action_mask")
             self._mask = mask.copy() if type(mask) is np.ndarray else None
         if self._human:
-            self.render()
+            self._render()
         return transition
 
+    @exclusive
     def render(self) -> Any:
+        return self._render()
+
+    def _render(self) -> Any:
         if self.render_mode is None:
             gym.logger.warn("render() does nothing without a render_mode")
             return None
@@ -140,11 +154,13 @@ class Env(gym.Env[Any, Any]):
         self._rendering.show(frame)
         return None
 
+    @exclusive
     def state(self) -> dict[str, Any]:
         """`episode_id`, `step_count`, and the environment's own fields."""
         state: dict[str, Any] = self._session.ask(messages.STATE)[0]
         return state
 
+    @exclusive
     def action_masks(self) -> np.ndarray:
         """Which actions are allowed after the latest reset, step, call or restore, as booleans."""
         if self._mask is not None and self._session.ready:
@@ -155,25 +171,26 @@ class Env(gym.Env[Any, Any]):
         self._keeps_masks = True
         return masks[0, ...]
 
+    @exclusive
     def call(self, name: str, *arguments: Any) -> Any:
         """Calls a Java method that is marked `@Exposed`."""
         self._mask = None
         return self._session.ask(messages.CALL, {"name": name, "arguments": arguments})[0]
 
+    @exclusive
     def snapshot(self) -> Snapshot:
         """Saves the state, with the random generator and the step count."""
         return self._snapshots.take()
 
+    @exclusive
     def restore(self, snapshot: Snapshot) -> None:
         """Goes back to a saved state, also from an episode that has ended."""
         self._mask = None
         self._snapshots.restore(snapshot)
-        if self.wrapped_in_time_limit:
-            self._time_limits.set_elapsed(self, self.state()["step_count"])
 
     def close(self) -> None:
         self._rendering.close()
-        self._session.close()
+        self._close_in_turn(self._session.close)
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Pickles the recipe: the receiver gets a new environment, which needs a reset."""

@@ -8,13 +8,20 @@ from gymnasium.error import DependencyNotInstalled
 from iv4xrl.wire.description import Description
 
 
+class _ModeNotOfferedError(ValueError, TypeError):
+    """A `TypeError` is how a Python environment that cannot draw refuses `render_mode`.
+
+    Stable-Baselines3 asks for pictures first, and after that error asks again without.
+    """
+
+
 class Rendering:
     def __init__(self, description: Description, mode: str | None) -> None:
         native = description.render_modes
         modes = ["human", *native] if native else []
         if mode is not None and mode not in modes:
             method = {"rgb_array": "render", "human": "render", "ansi": "renderText"}.get(str(mode))
-            raise ValueError(
+            raise _ModeNotOfferedError(
                 f"render_mode is {mode!r}, but {description.name} offers {modes}"
                 + (f"; override {method}() in Java" if method else "")
             )

@@ -14,7 +14,8 @@ from iv4xrl.proxies.shards import Shard
 from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.servers import Connect
 from iv4xrl.wire import messages
-from iv4xrl.wire.readers import Batch
+from iv4xrl.wire.infos import Infos
+from iv4xrl.wire.readers import Part
 from iv4xrl.wire.spaces import batched
 
 MOST_CRASHES = 3
@@ -67,7 +68,7 @@ class RestartingShard(Shard):
                 self.post(*self._request)
         return None
 
-    def read(self, reply: Any) -> Batch:
+    def read(self, reply: Any) -> Part:
         if self._request[0] == messages.RESET:
             batch = super().read(reply)
             self._untold &= not self.resetting.all()
@@ -110,22 +111,19 @@ class RestartingShard(Shard):
                     raise
                 time.sleep(_RETRY_SECONDS)
 
-    def _truncation(self) -> Batch:
+    def _truncation(self) -> Part:
         first, *_, info = super().read(self.exchange(messages.RESET, None))
         # In next-step mode, an episode that had just ended is owed its reset and nothing else.
         lost = ~self._ended if self.mode is AutoresetMode.NEXT_STEP else np.ones(self.size, bool)
-        info |= {"server_crashed": lost.copy(), "_server_crashed": lost.copy()}
+        columns = info.columns | {"server_crashed": (lost.copy(), lost.copy())}
+        endings: dict[int, tuple[Any, dict[Any, Any]]] = {}
         if self.mode is AutoresetMode.SAME_STEP:
-            finals = np.empty(self.size, object)
-            for row, final in enumerate(self._rows(self._last)):
-                finals[row] = final
-            info |= {"final_obs": finals, "_final_obs": lost.copy()}
-            info |= {"final_info": {}, "_final_info": lost.copy()}
+            endings = {row: (last, {}) for row, last in enumerate(self._rows(self._last))}
         else:
             first = self._where(lost, self._last, first)
             self.ask(messages.END, {"rows": np.flatnonzero(lost)})
         self._untold = False
-        return first, np.zeros(self.size), np.zeros(self.size, bool), lost, info
+        return first, np.zeros(self.size), np.zeros(self.size, bool), lost, Infos(columns, endings)
 
     def _rows(self, observations: Any) -> list[Any]:
         return list(iterate(batched(self.description.observation_space, self.size), observations))

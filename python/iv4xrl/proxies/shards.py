@@ -14,10 +14,12 @@ from iv4xrl.session.recipe import Recipe
 from iv4xrl.session.session import Session
 from iv4xrl.wire import infos, messages, plain
 from iv4xrl.wire.packed import children
-from iv4xrl.wire.readers import Batch, BatchReader
+from iv4xrl.wire.readers import BatchReader, Part
 from iv4xrl.wire.writers import BatchWriter
 
 T = TypeVar("T")
+Batch = tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]
+"""Observations, rewards, terminated, truncated and info."""
 _OPENING_AT_ONCE = 8
 
 
@@ -40,7 +42,7 @@ class Shard(Session[BatchWriter, BatchReader]):
     def _prepare(self) -> None:
         self._exchange_once(messages.AUTORESET, plain.pack({"mode": self.mode}))
 
-    def read(self, reply: Any) -> Batch:
+    def read(self, reply: Any) -> Part:
         return self.reader.read(reply)
 
     def select(self, ids: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -140,17 +142,19 @@ def _post_all(kind: int, tails: Tails) -> list[Shard]:
     return posted
 
 
-def join(space: spaces.Space[Any], batches: list[Batch]) -> Batch:
-    """Several batches laid end to end."""
-    if len(batches) == 1:
-        return batches[0]
-    observations, rewards, terminated, truncated, info = zip(*batches, strict=True)
+def join(space: spaces.Space[Any], parts: list[Part]) -> Batch:
+    """The servers' parts laid end to end."""
+    if len(parts) == 1:
+        only = parts[0]
+        return *only[:4], infos.batch(only[4], len(only[1]))
+    observations, rewards, terminated, truncated, info = zip(*parts, strict=True)
+    sizes = [len(part) for part in rewards]
     return (
         _join_values(space, observations),
         np.concatenate(rewards),
         np.concatenate(terminated),
         np.concatenate(truncated),
-        infos.join(list(info), [len(part) for part in rewards]),
+        infos.batch(infos.join(info, sizes), sum(sizes)),
     )
 
 

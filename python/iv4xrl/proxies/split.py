@@ -10,7 +10,7 @@ import numpy as np
 from iv4xrl.errors import BridgeTimeoutError, JavaError
 from iv4xrl.proxies.shards import Shard, exchange_all, write_checked
 from iv4xrl.wire import messages
-from iv4xrl.wire.readers import Batch
+from iv4xrl.wire.readers import Part
 
 _POLL_SECONDS = 200e-6
 
@@ -21,7 +21,7 @@ def send(shards: Sequence[Shard], actions: Any, ids: np.ndarray) -> None:
         shard.in_flight += len(shard.writer.rows)
 
 
-def receive(shards: Sequence[Shard], count: int | None) -> tuple[list[Batch], np.ndarray]:
+def receive(shards: Sequence[Shard], count: int | None) -> tuple[list[Part], np.ndarray]:
     """The results of `count` instances, by default all that were sent, and their ids."""
     sent = 0
     for shard in shards:
@@ -36,7 +36,7 @@ def receive(shards: Sequence[Shard], count: int | None) -> tuple[list[Batch], np
     return batches, np.concatenate([shard.reader.rows + shard.span.start for shard in shares])
 
 
-def _take(shard: Shard, count: int) -> Batch:
+def _take(shard: Shard, count: int) -> Part:
     reply = _ask(shard, messages.RECV, count)
     shard.in_flight -= count
     return shard.read(reply)

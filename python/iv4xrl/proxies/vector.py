@@ -1,29 +1,31 @@
 """Many instances of a Java environment as one Gymnasium vector environment."""
 
+import dataclasses
 from collections.abc import Sequence
-from typing import Any, Literal, NoReturn, get_args
+from typing import Any, Literal, NoReturn
 
 import gymnasium as gym
 import numpy as np
+from gymnasium.envs.registration import EnvSpec
 from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode
 
 from iv4xrl.errors import BridgeError
 from iv4xrl.proxies import seeds, shards, split
 from iv4xrl.proxies.choices import Ids, checked_ids, checked_mask
+from iv4xrl.proxies.exclusion import Exclusive, exclusive, exclusive_async
 from iv4xrl.proxies.rendering import Rendering
 from iv4xrl.proxies.restarting import RestartingShard
-from iv4xrl.proxies.shards import Shard, Tails
+from iv4xrl.proxies.shards import Batch, Shard, Tails
 from iv4xrl.session.recipe import Recipe
-from iv4xrl.wire import messages, plain
-from iv4xrl.wire.readers import Batch
+from iv4xrl.wire import infos, messages, plain
 from iv4xrl.wire.spaces import batched
 
 Seeds = int | Sequence[int | None] | None
 OnCrash = Literal["raise", "truncate"]
 
 
-class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
+class VectorEnv(Exclusive, gym.vector.VectorEnv[Any, Any, np.ndarray]):
     """Made by `gym.make_vec`, `iv4xrl.launch_vec` and `iv4xrl.connect_vec`."""
 
     def __init__(
@@ -33,11 +35,11 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         render_mode: str | None = None,
         on_crash: OnCrash = "raise",
     ) -> None:
+        super().__init__()
+        self._spec: EnvSpec | None = None
         self._shards: list[Shard] = []
         self._rendering: Rendering | None = None
         mode = AutoresetMode(autoreset_mode)
-        if on_crash not in get_args(OnCrash):
-            raise ValueError(f"on_crash is {on_crash!r}; use one of {get_args(OnCrash)}")
         self._on_crash = on_crash
         self._unreported = False
         self._shards = shards.open_all(Shard if on_crash == "raise" else RestartingShard, recipes)
@@ -77,12 +79,32 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         return max(shard.transport for shard in self._shards)
 
     @property
+    def max_episode_steps(self) -> int | None:
+        """The step count at which Java truncates an episode."""
+        return self._shards[0].description.step_limit
+
+    @property
+    def spec(self) -> EnvSpec | None:
+        return self._spec
+
+    @spec.setter
+    def spec(self, spec: EnvSpec | None) -> None:
+        """`gym.make_vec` gives one with the registry's step limit, whatever was asked for."""
+        if spec is not None:
+            kwargs = {k: v for k, v in spec.kwargs.items() if k != "max_episode_steps"}
+            spec = dataclasses.replace(
+                spec, max_episode_steps=self.max_episode_steps, kwargs=kwargs
+            )
+        self._spec = spec
+
+    @property
     def autoreset_mode(self) -> AutoresetMode:
         """May be changed; reset afterwards."""
         mode: AutoresetMode = self.metadata["autoreset_mode"]
         return mode
 
     @autoreset_mode.setter
+    @exclusive
     def autoreset_mode(self, mode: AutoresetMode) -> None:
         self.metadata["autoreset_mode"] = AutoresetMode(mode)
         for shard in self._shards:
@@ -98,6 +120,7 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         """Internal: the same for every server."""
         return [shard.recipe for shard in self._shards]
 
+    @exclusive
     def reset(
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
@@ -108,6 +131,7 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         observations, *_, info = self._read(shards.exchange_all(messages.RESET, tails))
         return observations, info
 
+    @exclusive
     def step(self, actions: Any) -> Batch:
         shard = self._only
         try:
@@ -117,11 +141,14 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
             if not shard.ready:
                 shard.refuse()
             tail = shard.writer.write(actions, shard.size)
-            return shard.read(shard.exchange(messages.STEP, tail))
+            reply = shard.exchange(messages.STEP, tail)
+            observations, rewards, terminated, truncated, info = shard.read(reply)
+            return observations, rewards, terminated, truncated, infos.batch(info, shard.size)
         except BridgeError:
             self._unreported = True
             raise
 
+    @exclusive_async
     async def reset_async(
         self, *, seed: Seeds = None, options: dict[str, Any] | None = None
     ) -> tuple[Any, dict[str, Any]]:
@@ -133,6 +160,7 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         observations, *_, info = self._read(await shards.exchange_all_async(messages.RESET, tails))
         return observations, info
 
+    @exclusive_async
     async def step_async(self, actions: Any) -> Batch:
         """As `step`, with the event loop running meanwhile. If it is cancelled, reset."""
         tails = shards.write_all(self._shards, actions)
@@ -170,15 +198,17 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
     def _read(self, replies: list[Any]) -> Batch:
         batches = [shard.read(reply) for shard, reply in zip(self._shards, replies, strict=True)]
         if self._human:
-            self.render()
+            self._render()
         return shards.join(self.single_observation_space, batches)
 
+    @exclusive
     def send(self, actions: Any, ids: Ids = None) -> None:
         """Starts a step of the instances `ids`, by default all, and returns at once."""
         if self._on_crash != "raise":
             raise ValueError("send() and recv() need on_crash='raise'")
         split.send(self._shards, actions, checked_ids(ids, self.num_envs))
 
+    @exclusive
     def recv(
         self, count: int | None = None
     ) -> tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any], np.ndarray]:
@@ -192,8 +222,12 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
     def _ask_each(self, kind: int, arguments: dict[str, Any] | None = None) -> tuple[Any, ...]:
         return tuple(answer for shard in self._shards for answer in shard.ask(kind, arguments))
 
+    @exclusive
     def render(self) -> tuple[Any, ...] | None:
         """A frame for each instance. A `human` window shows the first."""
+        return self._render()
+
+    def _render(self) -> tuple[Any, ...] | None:
         if self._rendering is None or self.render_mode is None:
             return (None,) * self.num_envs
         mode = {"mode": self._rendering.java_mode}
@@ -202,10 +236,12 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         self._rendering.show(self._shards[0].ask(messages.RENDER, mode | {"rows": [0]})[0])
         return None
 
+    @exclusive
     def state(self) -> tuple[dict[str, Any], ...]:
         """For each instance: `episode_id`, `step_count`, and the environment's own fields."""
         return self._ask_each(messages.STATE)
 
+    @exclusive
     def action_masks(self) -> np.ndarray:
         """Which actions are allowed now: a row of booleans for each instance."""
         masks = [shard.ask(messages.MASKS) for shard in self._shards]
@@ -213,11 +249,12 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
             raise BridgeError(f"{self.name} has no masks; override actionMask() in Java")
         return np.concatenate(masks)
 
+    @exclusive
     def call(self, name: str, *arguments: Any, ids: Ids = None) -> tuple[Any, ...]:
         """Calls a Java method that is marked `@Exposed` on the instances `ids`, by default all."""
         chosen = checked_ids(ids, self.num_envs)
         if name in ("action_masks", "render", "state"):
-            every = getattr(self, name)()
+            every = getattr(self, name)(*arguments)
             return tuple(every[index] for index in chosen)
         results: list[Any] = [None] * len(chosen)
         for shard in self._shards:
@@ -230,7 +267,7 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
     def close_extras(self, **kwargs: Any) -> None:
         if self._rendering is not None:
             self._rendering.close()
-        shards.for_each(Shard.close, self._shards)
+        self._close_in_turn(lambda: shards.for_each(Shard.close, self._shards))
 
     def __enter__(self) -> "VectorEnv":
         return self
@@ -244,7 +281,7 @@ class VectorEnv(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         return (
             type(self),
             (recipes, self.autoreset_mode, self.render_mode, self._on_crash),
-            {"spec": self.spec},
+            {"_spec": self.spec},
         )
 
     def __deepcopy__(self, memo: object = None) -> NoReturn:

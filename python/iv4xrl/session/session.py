@@ -47,7 +47,6 @@ class Session(Generic[Writer, Reader]):
         self._make_writer, self._make_reader = make_writer, make_reader
         self._connection: Connection | None = None
         self._closed = False
-        self._awaited = False
         self._late_error: Exception | None = None
         self._recovering = threading.Lock()
         self._owner = os.getpid()
@@ -106,13 +105,10 @@ class Session(Generic[Writer, Reader]):
 
     async def arrival(self) -> None:
         """Between `post` and `wait`, lets the event loop run until `wait` will not block."""
-        self._awaited = True
         try:
             await waiting.arrival(self._link, self.recipe.seconds, lambda: self._closed)
         except _LINK_ERRORS as error:
             self._late_error = self._explain(error)
-        finally:
-            self._awaited = False
         self._require_usable()
 
     def wait(self) -> Any:
@@ -155,8 +151,6 @@ class Session(Generic[Writer, Reader]):
             )
         if self._closed:
             raise ClosedEnvironmentError("this environment is closed")
-        if self._awaited:
-            raise BridgeError("another task is still awaiting this environment")
 
     def recover(self) -> None:
         """Gets ready for a reset: waits out an interrupted request, or opens the session anew."""

@@ -20,6 +20,10 @@ class Description:
     copied_classes: dict[str, str]
     max_message_bytes: int
 
+    @property
+    def step_limit(self) -> int | None:
+        return self.max_episode_steps if self.max_episode_steps > 0 else None
+
 
 def describe(reply: Any) -> Description:
     match reply:

@@ -19,8 +19,8 @@ _MALFORMED = (TypeError, ValueError, LookupError, AttributeError, ArithmeticErro
 
 Transition = tuple[Any, float, bool, bool, dict[str, Any]]
 Read = Callable[[], Any]
-Batch = tuple[Any, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]
-"""Observations, rewards, terminated, truncated and info."""
+Part = tuple[Any, np.ndarray, np.ndarray, np.ndarray, infos.Infos]
+"""One server's observations, rewards, terminated, truncated and infos."""
 
 
 def _compile(node: Node, column: Callable[[Column], Read], slot: Callable[[Slot], Read]) -> Read:
@@ -107,24 +107,24 @@ class BatchReader:
         self._read_all = _compile(layout.root, all_rows, slot)
         self._read_rows = _compile(layout.root, some_rows, slot)
 
-    def read(self, tail: Any) -> Batch:
+    def read(self, tail: Any) -> Part:
         try:
             return self._read(tail)
         except _MALFORMED as error:
             raise _malformed(error) from error
 
-    def _read(self, tail: Any) -> Batch:
-        info: dict[str, Any] = {}
+    def _read(self, tail: Any) -> Part:
+        info = infos.NONE
         if tail is not None:
             named, self._values, columns, endings = tail
             if named is not None:
                 self.rows = rows = np.frombuffer(named, "<i4").astype(np.int64)
                 if len(rows) > len(self._rewards):
                     raise ValueError(f"it names {len(rows)} of {len(self._rewards)} instances")
-                info = infos.from_columns(len(rows), columns, endings, self._final)
+                info = infos.read(len(rows), columns, endings, self._final)
                 signals = self._rewards[rows], self._terminated[rows], self._truncated[rows]
                 return self._read_rows(), *signals, info
-            info = infos.from_columns(len(self._rewards), columns, endings, self._final)
+            info = infos.read(len(self._rewards), columns, endings, self._final)
         return (
             self._read_all(),
             self._rewards.copy(),

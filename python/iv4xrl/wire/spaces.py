@@ -7,34 +7,14 @@ import numpy as np
 from gymnasium import spaces
 from gymnasium.vector.utils import batch_space
 
+from iv4xrl.wire.text import Text, UnicodeText
+
 LEAVES = (spaces.Box, spaces.Discrete, spaces.MultiDiscrete, spaces.MultiBinary)
 """The spaces whose values are one array of fixed size."""
 
 _MOST_BYTES = 1 << 27
 _BYTES_A_PART = 1000
 _MOST_DEPTH = 64
-_LONGEST_SAMPLE = 256
-
-
-class UnicodeText(spaces.Text):
-    """Text of any characters. Samples are printable ASCII: Gymnasium lists a whole charset."""
-
-    def __init__(self, max_length: int, min_length: int) -> None:
-        printable = "".join(map(chr, range(32, 127)))
-        super().__init__(max_length, min_length=min_length, charset=printable)
-
-    def sample(self, mask: Any = None, probability: Any = None) -> str:
-        if mask is None and probability is None:
-            # Up to the maximum, a length is often many thousands, and takes milliseconds.
-            longest = min(self.max_length, self.min_length + _LONGEST_SAMPLE)
-            mask = (int(self.np_random.integers(self.min_length, longest + 1)), None)
-        return super().sample(mask, probability)
-
-    def contains(self, x: Any) -> bool:
-        return isinstance(x, str) and self.min_length <= len(x) <= self.max_length
-
-    def __repr__(self) -> str:
-        return f"Text({self.min_length}, {self.max_length}, any Unicode)"
 
 
 def build(description: list[Any]) -> spaces.Space[Any]:
@@ -90,7 +70,7 @@ def _build(description: list[Any]) -> spaces.Space[Any]:
         case ["Text", min_length, max_length, None]:
             return UnicodeText(max_length, min_length)
         case ["Text", min_length, max_length, charset]:
-            return spaces.Text(max_length, min_length=min_length, charset=charset)
+            return Text(max_length, min_length=min_length, charset=charset)
         case ["Tuple", parts]:
             return spaces.Tuple([_build(part) for part in parts])
         case ["Dict", parts]:

@@ -9,7 +9,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Turns the info maps of a batch into one column for each key, as a vector environment returns it.
+ * Sends the info maps of a batch as one column for each key. Values of one class go as one array,
+ * which is quicker and loses nothing. What a column of mixed values becomes is the client's matter.
  */
 public final class InfoColumns {
   private final Map<String, Column> columns = new LinkedHashMap<>();
