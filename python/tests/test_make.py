@@ -129,6 +129,15 @@ def test_a_vectors_keyword_is_config_to_a_single_environment(registered, closing
     }
 
 
+def test_keywords_and_defaults_reach_each_of_a_list_of_configs(registered, closing):
+    configs = [{"share": 0.1}, {"share": 0.2}]
+    envs = closing(gym.make_vec(registered(limit=3), 2, config=configs, numEnvs=7))
+    envs.reset()
+    assert [state["config"] for state in envs.state()] == [
+        each | {"isolation": "", "numEnvs": 7, "limit": 3} for each in configs
+    ]
+
+
 @pytest.mark.parametrize(
     ("make", "keywords", "error", "words"),
     [

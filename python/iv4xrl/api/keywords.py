@@ -91,13 +91,22 @@ def _gather_config(group: type, keywords: Mapping[str, Any]) -> dict[str, Any]:
     own = {name: value for name, value in keywords.items() if name in group.__annotations__}
     fields = {name: value for name, value in keywords.items() if name not in own}
     config = own.get("config")
-    if twice := [name for name in fields if name in (config or ())]:
+    each = config if isinstance(config, list | tuple) else [config or ()]
+    if twice := [name for name in fields if any(name in one for one in each)]:
         raise TypeError(f"{twice[0]!r} is given both as a keyword and in config")
     return own | {"config": _overlay(config, fields)}
 
 
 def _overlay(config: Any, changes: Any) -> Any:
-    return {**config, **changes} if config and changes else changes or config
+    """Either may be a list, with a config for each instance. A list replaces another whole."""
+    if not config or not changes:
+        return changes or config
+    if isinstance(config, list | tuple):
+        listed = isinstance(changes, list | tuple)
+        return changes if listed else [_overlay(one, changes) for one in config]
+    if isinstance(changes, list | tuple):
+        return [_overlay(config, one) for one in changes]
+    return {**config, **changes}
 
 
 def require_defaults(defaults: Mapping[str, Any]) -> None:
