@@ -49,8 +49,8 @@ def _flatten_space(space: UnicodeText) -> spaces.Box:
     return spaces.Box(0, _FIRST_OTHER + sys.maxunicode, (space.max_length,), np.int32)
 
 
-@spaces.unflatten.register(UnicodeText)  # type: ignore[misc, unused-ignore]
-def _unflatten(space: UnicodeText, x: Any) -> str:
+@spaces.unflatten.register(UnicodeText)
+def _unflatten(space: UnicodeText, x: Any) -> str:  # type: ignore[misc, unused-ignore]
     # Beside real numbers in a flattened Dict, the codes are floats.
     codes = np.asarray(x, np.int32)
     return "".join(
