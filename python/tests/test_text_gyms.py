@@ -191,6 +191,10 @@ def test_a_task_file_reads_the_same_however_it_was_saved(riddles, content):
     assert riddles_seen == [task["riddle"] for task in TASKS]
 
 
+def test_an_id_that_a_table_exported_with_a_point_is_that_integer(riddles):
+    assert riddles(b'[{"id": 7.0, "riddle": "x"}]', data_source=7).reset()[1]["data_id"] == "7"
+
+
 @pytest.mark.parametrize("newline", [b"\n", b"\r\n"])
 @pytest.mark.parametrize(
     ("third_line", "message"),
@@ -202,6 +206,7 @@ def test_a_task_file_reads_the_same_however_it_was_saved(riddles, content):
         (b'{"id": 2, "riddle": "x", "riddle": "y"}]', "not JSON.*Duplicate.*riddle"),
         (b'{"id": "1",\n"riddle": "x"}]', "an earlier task has the id '1'"),
         (b'{"riddle": "x"}]', "the task has no 'id'"),
+        (b'{"id": 2.5, "riddle": "x"}]', "a task's id is 2.5"),
         (b'{"id": 2}]', "missing key 'riddle'"),
         (b'{"id": 2, "ridle": "x"}]', "unknown key 'ridle'"),
         (b'{"id": 2, "riddle": null}]', "key 'riddle': null is not of type String"),

@@ -282,7 +282,7 @@ def test_a_bad_variable_is_named_at_the_first_question_but_not_quoted(
 @pytest.mark.slow
 def test_the_servers_owner_can_supply_the_things_and_needs_no_key(model, monkeypatch, tmp_path):
     file = tmp_path / "chosés.json"
-    file.write_bytes(codecs.BOM_UTF8 + '[\r\n{"id": "x", "thing": "crème brûlée"}]'.encode())
+    file.write_bytes(codecs.BOM_UTF8 + '[\r\n{"id": "x", "thing": " crème brûlée "}]'.encode())
     monkeypatch.setenv("OPENAI_BASE_URL", model.url)
     monkeypatch.delenv("OPENAI_API_KEY", raising=False)
     model.script(says("Yes"))
@@ -290,6 +290,8 @@ def test_the_servers_owner_can_supply_the_things_and_needs_no_key(model, monkeyp
     with iv4xrl.launch("TwentyQuestions", jvm_options=[option]) as env:
         assert env.reset()[1]["data_id"] == "x"
         ask(env)
+        model.replies = [raw(404)]
+        assert env.step("[answer] crème brûlée")[1] == 1
     assert "crème brûlée" in model.requests[0].body["messages"][0]["content"]
     assert "Authorization" not in model.requests[0].headers
 

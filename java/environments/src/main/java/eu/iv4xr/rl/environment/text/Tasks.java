@@ -113,6 +113,9 @@ public final class Tasks<T> {
   static String id(Object given) {
     if (given instanceof String || given instanceof Integer || given instanceof Long) {
       return given.toString();
+    } else if (given instanceof Double number && number == number.intValue()) {
+      // Tables are often exported with 1.0 for 1.
+      return Integer.toString(number.intValue());
     }
     throw new IllegalArgumentException(
         "a task's id is %.80s; it must be text or an integer".formatted(given));

@@ -60,7 +60,9 @@ public final class TwentyQuestions extends TextGym<TwentyQuestions.Task> {
 
   public record Task(String thing) {
     public Task {
-      if (thing.isBlank()) {
+      // A guess is stripped too, and the very word must score without the model.
+      thing = thing.strip();
+      if (thing.isEmpty()) {
         throw new IllegalArgumentException("the task's 'thing' is empty");
       }
     }
