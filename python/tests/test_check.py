@@ -84,10 +84,9 @@ def test_a_static_field_that_instances_share_is_named(check_class):
 
 
 @pytest.mark.slow
-def test_a_harmless_static_field_passes_with_a_warning_of_its_cost(check_class):
+def test_a_harmless_static_field_passes_with_no_warning(check_class):
     status, output = check_class("Tally")
-    assert status == 0
-    assert re.search(r"Warning: .*\n +faulty.Tally: .*made.*\n.*@SafeToShare", output)
+    assert (status, "Warning" in output) == (0, False)
 
 
 @pytest.mark.slow

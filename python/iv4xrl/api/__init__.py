@@ -80,9 +80,9 @@ def launch_vec(
         copy: False returns observations as read-only views, valid until the next call.
         num_threads: how many instances of a JVM may step at once; by default the server chooses.
         on_crash: "truncate" restarts a lost JVM and truncates its episodes; by default "raise".
-        isolation: "auto", the default, gives each instance its own copy of classes whose static
-            fields can change; "process" gives each a JVM.
-        share: classes and packages (`"com.acme.*"`) that need no copies.
+        isolation: "auto", the default, gives each instance its own static fields; "process" gives
+            each a JVM.
+        share: classes and packages (`"com.acme.*"`) whose static fields all instances share.
     """
     require_known("launch_vec", keywords, LaunchVecKeywords)
     size, isolation = recipes.batch_size(num_envs), keywords.get("isolation", "auto")

@@ -26,7 +26,7 @@ from iv4xrl.proxies.vector import VectorEnv
 from iv4xrl.traces.values import FAILURES
 
 _FEW, _MANY = 16, 256
-"""Instances: few where each has copies of classes, since the JIT must compile every copy."""
+"""Instances: few where each has static state of its own, which may be a whole application."""
 _LONGEST_PAUSE = 0.5
 """Between two looks at the coverage, and so the most of it that a crash can lose. In seconds."""
 

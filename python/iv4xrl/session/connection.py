@@ -71,7 +71,7 @@ class Connection:
         self.link: Link = self._upgrade(socket)
         self.link.max_tail_bytes = self.description.max_message_bytes - self.actions.end
         for copied, cause in self.description.copied_classes.items():
-            _LOG.info("each instance has its own copy of %s: %s", copied, cause)
+            _LOG.info("each instance has its own static state in %s: %s", copied, cause)
 
     def _upgrade(self, socket: ZmqLink) -> Link:
         sizes = self.actions.end, self.observations.end

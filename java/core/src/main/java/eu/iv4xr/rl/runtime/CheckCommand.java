@@ -7,12 +7,11 @@ import eu.iv4xr.rl.environment.check.Finding;
 import eu.iv4xr.rl.environment.check.Report;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.transform.Transformed;
+import eu.iv4xr.rl.runtime.isolation.InScope;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -64,16 +63,10 @@ public final class CheckCommand {
             .limit(1)
             .map(finding -> throughStaticFields(finding, apart.copiedClasses()))
             .toList();
-    List<String> warnings = new ArrayList<>(served.warnings());
-    if (together.passed()) {
-      warnings.add(
-          "Each instance of a vector gets its own copy of classes, which costs speed:"
-              + suspects(apart.copiedClasses())
-              + "\n  Random play showed no effect of sharing them. If there is none, say so with @SafeToShare.");
-    }
-    // A single environment runs with no copies, so its speed is that of this round.
+    // A single environment runs with its static fields in place, so its speed is that of this
+    // round.
     double speed = together.passed() ? together.stepsPerSecond() : served.stepsPerSecond();
-    return new Report(findings, warnings, served.steps(), speed);
+    return new Report(findings, served.warnings(), served.steps(), speed);
   }
 
   private Report run(EnvironmentSource source) {
@@ -87,7 +80,8 @@ public final class CheckCommand {
 
   private RLEnvironment<?, ?> create(EnvironmentSource source) {
     try {
-      RLEnvironment<?, ?> environment = source.create(map(request.get("config"))).environment();
+      EnvironmentSource.Scoped made = source.create(map(request.get("config")));
+      RLEnvironment<?, ?> environment = new InScope<>(made.environment(), made.scope());
       return request.get("max_episode_steps") instanceof Number limit
           ? limited(environment, limit.intValue())
           : environment;
@@ -97,10 +91,8 @@ public final class CheckCommand {
     }
   }
 
-  /** The roots first: a class that only uses a copied one has a longer explanation. */
   private static String suspects(Map<String, String> causes) {
     return causes.entrySet().stream()
-        .sorted(Comparator.comparingInt(cause -> cause.getValue().length()))
         .limit(CAUSES_SHOWN)
         .map(cause -> "\n    " + cause.getKey() + ": " + cause.getValue())
         .collect(Collectors.joining());
@@ -109,9 +101,9 @@ public final class CheckCommand {
   private static Finding throughStaticFields(Finding symptom, Map<String, String> causes) {
     return new Finding(
         Finding.Kind.INSTANCES_INTERFERE,
-        "Instances affect each other through static fields. The server prevents that by giving each instance its own copy of classes, which costs speed:"
+        "Instances affect each other through static fields. The server prevents that by giving each instance its own static state, but instances that you make with `new` share it:"
             + suspects(causes)
-            + "\n  Make those fields instance fields, or pass --allow-static if they are not yours to change. Without the copies:\n    "
+            + "\n  Make those fields instance fields, or pass --allow-static if they are not yours to change. With the fields in common:\n    "
             + symptom.message());
   }
 

@@ -6,6 +6,7 @@ import eu.iv4xr.rl.environment.reflect.Construction;
 import eu.iv4xr.rl.environment.testing.Harness;
 import eu.iv4xr.rl.runtime.isolation.InstanceScope;
 import eu.iv4xr.rl.runtime.isolation.Isolation;
+import eu.iv4xr.rl.runtime.isolation.ThreadUse;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Map;
@@ -34,19 +35,18 @@ final class ClassSource implements EnvironmentSource {
 
   private synchronized Isolation isolation() {
     if (isolation == null) {
-      isolation = Isolation.of(type, shared);
+      isolation = isolated ? Isolation.of(type, shared) : Isolation.ofChanceOnly(type);
     }
     return isolation;
   }
 
   @Override
   public Scoped create(Map<String, Object> config) {
-    Class<?> own = isolated ? isolation().classForNewInstance() : type;
-    InstanceScope scope = new InstanceScope(own.getClassLoader());
+    InstanceScope scope = isolation().newScope();
     scope.enter();
     Supplier<?> constructor;
     try {
-      constructor = Construction.prepare(own, config);
+      constructor = Construction.prepare(isolation().environment(), config);
     } catch (IllegalArgumentException e) {
       throw new Refusal("bad config: " + e.getMessage());
     }
@@ -54,7 +54,12 @@ final class ClassSource implements EnvironmentSource {
   }
 
   @Override
+  public ThreadUse threadUse() {
+    return isolation().threadUse();
+  }
+
+  @Override
   public Map<String, String> copiedClasses() {
-    return isolated ? isolation().causes() : Map.of();
+    return isolation().causes();
   }
 }

@@ -4,7 +4,7 @@ import eu.iv4xr.rl.connector.Header;
 import eu.iv4xr.rl.connector.Kind;
 import eu.iv4xr.rl.connector.Request;
 import eu.iv4xr.rl.environment.generic.NumpyRandom;
-import eu.iv4xr.rl.environment.generic.Snapshot;
+import eu.iv4xr.rl.runtime.isolation.RandomStreams;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
@@ -73,7 +73,7 @@ final class History {
   }
 
   /** The state of an instance's own generator, and of {@code Math.random()} and its kin. */
-  record Chance(NumpyRandom own, Snapshot system) {
+  record Chance(NumpyRandom own, RandomStreams system) {
     static Chance of(Instance<?, ?> instance) {
       NumpyRandom copy = new NumpyRandom();
       copy.copyFrom(instance.runner.environment().random());
@@ -82,7 +82,7 @@ final class History {
 
     void restore(Instance<?, ?> instance) {
       instance.runner.environment().random().copyFrom(own);
-      system.restore();
+      instance.scope.restoreRandom(system);
     }
   }
 

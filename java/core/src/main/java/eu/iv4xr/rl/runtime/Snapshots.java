@@ -6,6 +6,7 @@ import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
 import eu.iv4xr.rl.environment.generic.Snapshot;
 import eu.iv4xr.rl.runtime.History.Chance;
 import eu.iv4xr.rl.runtime.History.Event;
+import eu.iv4xr.rl.runtime.isolation.RandomStreams;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -57,7 +58,7 @@ final class Snapshots {
   private Saved direct(Snapshot own) {
     Instance<?, ?> owner = instance();
     Snapshot whole = owner.runner.snapshot(own);
-    Snapshot systemRandom = owner.scope.saveRandom();
+    RandomStreams systemRandom = owner.scope.saveRandom();
     Snapshot state =
         () -> {
           if (owner != instance()) {
@@ -65,7 +66,7 @@ final class Snapshots {
           }
           history.forget();
           whole.restore();
-          systemRandom.restore();
+          owner.scope.restoreRandom(systemRandom);
         };
     return new Saved(state, null);
   }

@@ -2,6 +2,7 @@ package eu.iv4xr.rl.coverage;
 
 import eu.iv4xr.rl.environment.testing.Harness;
 import eu.iv4xr.rl.runtime.Launcher;
+import eu.iv4xr.rl.runtime.isolation.Isolation;
 import java.io.IOException;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
@@ -23,22 +24,28 @@ public final class Agent implements ClassFileTransformer {
               + scope
               + ") match no class on the class path; write them as com.acme.* or com.acme.Shop");
     }
-    instrumentation.addTransformer(new Agent(scope));
+    Agent agent = new Agent(scope);
+    instrumentation.addTransformer(agent);
+    Isolation.instrumentWith(agent::instrument);
     Harness.measureWith(Measured::make);
   }
 
   @Override
   public byte[] transform(
       ClassLoader loader, String name, Class<?> redefined, ProtectionDomain domain, byte[] bytes) {
-    if (loader == null || name == null || !scope.includes(name) || !seesProbes(loader)) {
+    if (loader == null || name == null || Isolation.rewrites(loader) || !scope.includes(name)) {
       return null;
     }
+    return seesProbes(loader) ? instrument(name, bytes) : null;
+  }
+
+  private byte[] instrument(String name, byte[] bytes) {
     try {
-      return Instrumenter.instrument(name, bytes);
+      return scope.includes(name) ? Instrumenter.instrument(name, bytes) : bytes;
     } catch (RuntimeException e) {
       // The JVM would drop the exception without a word.
       System.err.println("iv4xrl: the coverage of " + name + " cannot be measured: " + e);
-      return null;
+      return bytes;
     }
   }
 

@@ -8,9 +8,8 @@ import java.lang.annotation.Target;
 
 /**
  * Declares that instances of an environment cannot affect one another through a class's static
- * fields, so that those fields are no reason to copy it for each instance. The declaration covers
- * nested classes. It does not cover the classes that the class uses: if one of those is copied, so
- * is this one.
+ * fields, so that all instances may have those fields in common. The declaration covers nested
+ * classes. It does not cover the classes that the class uses.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

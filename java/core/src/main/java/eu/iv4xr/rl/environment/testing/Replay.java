@@ -2,9 +2,9 @@ package eu.iv4xr.rl.environment.testing;
 
 import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
-import eu.iv4xr.rl.environment.reflect.Construction;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.ServiceLoader;
 
 /**
  * Plays one episode in a unit test as the server would, with the invariants checked. Whatever the
@@ -25,7 +25,9 @@ public final class Replay implements AutoCloseable {
    * @param config the fields of the environment's config record, as Python would give them
    */
   public static Replay of(Class<? extends RLEnvironment<?, ?>> type, Map<String, ?> config) {
-    return new Replay(Construction.prepare(type, config).get());
+    ServiceLoader<Instances> runtime =
+        ServiceLoader.load(Instances.class, Instances.class.getClassLoader());
+    return new Replay(runtime.iterator().next().make(type, config));
   }
 
   /** Keys and values in turn. Unlike {@code Map.of} it takes any number, and null. */

@@ -1,93 +1,98 @@
 package eu.iv4xr.rl.runtime.isolation;
 
-import java.nio.charset.StandardCharsets;
-import java.util.ArrayList;
-import java.util.LinkedHashSet;
+import java.net.URL;
 import java.util.List;
-import java.util.Set;
 import org.objectweb.asm.ClassReader;
-import org.objectweb.asm.Type;
+import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.tree.ClassNode;
 import org.objectweb.asm.tree.FieldNode;
 import org.objectweb.asm.tree.MethodNode;
 
-/** What a class declares and what it mentions, read without decoding any of its instructions. */
+/** What a class declares, without its methods: small enough to keep for every class of a system. */
 final class ClassFile {
-  /** A field or a method, as the code that uses it names it. */
-  record Member(String owner, String name, String descriptor) {
-    boolean isField() {
-      return descriptor.charAt(0) != '(';
-    }
-  }
+  static final String INITIALISER = "<clinit>";
 
-  // Tags of constant pool entries: JVM specification, section 4.4.
-  private static final int UTF8 = 1;
-  private static final int CLASS = 7;
-  private static final int FIELD = 9;
-  private static final int METHOD = 10;
-  private static final int INTERFACE_METHOD = 11;
-  private static final int METHOD_HANDLE = 15;
-  private static final int INVOKE_DYNAMIC = 18;
+  private static final int VERSION_OFFSET = 6;
 
   private final String name;
-  private final byte[] bytes;
+  private final URL url;
   private final ClassNode outline = new ClassNode();
-  private final Set<String> classes = new LinkedHashSet<>();
-  private final List<Member> members = new ArrayList<>();
-  private final List<String> lambdaTypes = new ArrayList<>();
-  private final List<Member> handles = new ArrayList<>();
-  private String whyUnreadable;
+  private final boolean hasInitialiser;
+  private final boolean hasInstanceCode;
+  private final boolean readable;
 
-  ClassFile(String name, byte[] bytes) {
+  /**
+   * @param url null for a class that was generated at run time
+   */
+  ClassFile(String name, URL url, byte[] bytes) {
     this.name = name;
-    this.bytes = bytes;
-    try {
-      ClassReader reader = new ClassReader(bytes);
-      reader.accept(outline, ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
-      readConstantPool(reader);
-    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
-      whyUnreadable = String.valueOf(e.getMessage());
+    this.url = url;
+    readable = readOutline(bytes);
+    boolean initialiser = false;
+    boolean instanceCode = false;
+    for (MethodNode method : outline.methods) {
+      initialiser |= method.name.equals(INITIALISER);
+      instanceCode |= (method.access & (Opcodes.ACC_STATIC | Opcodes.ACC_ABSTRACT)) == 0;
     }
+    hasInitialiser = initialiser;
+    hasInstanceCode = instanceCode;
+    outline.methods = List.of();
+    outline.innerClasses = List.of();
     if (outline.superName == null) {
       outline.superName = "java/lang/Object";
     }
+  }
+
+  private boolean readOutline(byte[] bytes) {
+    try {
+      read(bytes, outline, ClassReader.SKIP_CODE | ClassReader.SKIP_DEBUG);
+      return true;
+    } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
+      return false;
+    }
+  }
+
+  /**
+   * Also reads a file from a Java release that ASM has not heard of. If that release has added to
+   * the format, this throws.
+   */
+  static ClassNode read(byte[] bytes, ClassNode node, int flags) {
+    byte[] known = bytes.clone();
+    int major = (bytes[VERSION_OFFSET] & 0xff) << 8 | (bytes[VERSION_OFFSET + 1] & 0xff);
+    known[VERSION_OFFSET] = 0;
+    known[VERSION_OFFSET + 1] = (byte) Math.min(major, Opcodes.V17);
+    new ClassReader(known).accept(node, flags);
+    node.version = (node.version & ~0xffff) | major;
+    return node;
   }
 
   String name() {
     return name;
   }
 
-  byte[] bytes() {
-    return bytes;
+  URL url() {
+    return url;
   }
 
-  /** The declarations, with no code in the methods. */
   ClassNode outline() {
     return outline;
   }
 
-  /** Every class named in code, signatures, annotations, the nest or the permitted subclasses. */
-  Set<String> mentionedClasses() {
-    return classes;
+  boolean isReadable() {
+    return readable;
   }
 
-  List<Member> mentionedMembers() {
-    return members;
+  boolean hasInitialiser() {
+    return hasInitialiser;
   }
 
-  /** The members that it takes handles to, as a lambda or a method reference does. */
-  List<Member> handles() {
-    return handles;
+  /** An interface without default methods is not: JLS 12.4.1. */
+  boolean isInitialisedWithSubtypes() {
+    return hasInstanceCode || !is(Opcodes.ACC_INTERFACE);
   }
 
-  /** The interfaces that this class's lambdas and method references implement. */
-  List<String> lambdaTypes() {
-    return lambdaTypes;
-  }
-
-  /** Null, unless the file is damaged or is newer than ASM. */
-  String whyUnreadable() {
-    return whyUnreadable;
+  boolean isEnum() {
+    return outline.superName.equals("java/lang/Enum");
   }
 
   boolean is(int accessFlags) {
@@ -103,75 +108,9 @@ final class ClassFile {
     return null;
   }
 
-  MethodNode method(String methodName, String descriptor) {
-    for (MethodNode method : outline.methods) {
-      if (method.name.equals(methodName) && method.desc.equals(descriptor)) {
-        return method;
-      }
-    }
-    return null;
-  }
-
   /** The name as Java programmers write it. */
   @Override
   public String toString() {
     return name.replace('/', '.');
-  }
-
-  private void readConstantPool(ClassReader reader) {
-    char[] buffer = new char[reader.getMaxStringLength()];
-    for (int i = 1; i < reader.getItemCount(); i++) {
-      int at = reader.getItem(i);
-      // The slot after a long or a double is unused, and has no offset.
-      switch (at == 0 ? 0 : reader.readByte(at - 1)) {
-        case UTF8 -> {
-          int length = reader.readUnsignedShort(at);
-          if (length > 2 && "L[(<".indexOf(bytes[at + 2]) >= 0) {
-            addClassesOf(new String(bytes, at + 2, length, StandardCharsets.UTF_8));
-          }
-        }
-        case CLASS -> {
-          String mentioned = reader.readUTF8(at, buffer);
-          if (!mentioned.startsWith("[")) {
-            classes.add(mentioned);
-          }
-        }
-        case FIELD, METHOD, INTERFACE_METHOD -> members.add(memberAt(reader, at, buffer));
-        case METHOD_HANDLE ->
-            handles.add(memberAt(reader, reader.getItem(reader.readUnsignedShort(at + 1)), buffer));
-        case INVOKE_DYNAMIC -> {
-          int nameAndType = reader.getItem(reader.readUnsignedShort(at + 2));
-          Type made = Type.getReturnType(reader.readUTF8(nameAndType + 2, buffer));
-          if (made.getSort() == Type.OBJECT) {
-            lambdaTypes.add(made.getInternalName());
-          }
-        }
-        default -> {}
-      }
-    }
-  }
-
-  private static Member memberAt(ClassReader reader, int at, char[] buffer) {
-    int nameAndType = reader.getItem(reader.readUnsignedShort(at + 2));
-    return new Member(
-        reader.readClass(at, buffer),
-        reader.readUTF8(nameAndType, buffer),
-        reader.readUTF8(nameAndType + 2, buffer));
-  }
-
-  /** Text that only looks like a descriptor or a signature gives names that no class has. */
-  private void addClassesOf(String descriptor) {
-    int start = -1;
-    for (int i = 0; i < descriptor.length(); i++) {
-      char c = descriptor.charAt(i);
-      if (start < 0 && c == 'L') {
-        start = i + 1;
-      } else if (start >= 0 && c != '/' && !Character.isJavaIdentifierPart(c) && c != '-') {
-        if (c == ';' || c == '<') {
-          classes.add(descriptor.substring(start, i));
-        }
-        start = -1;
-      }
-    }
   }
 }

@@ -13,6 +13,7 @@ final class Declarations {
   private final ClassPath classPath;
   private final List<String> names = new ArrayList<>();
   private final List<String> prefixes = new ArrayList<>();
+  private volatile boolean coveredAny;
 
   Declarations(ClassPath classPath, String environment, List<String> patterns) {
     this.classPath = classPath;
@@ -29,7 +30,20 @@ final class Declarations {
     }
   }
 
+  /** Whether any class that has been asked about is declared. */
+  boolean haveCoveredAny() {
+    return coveredAny;
+  }
+
   boolean cover(String name) {
+    boolean covered = matches(name);
+    if (covered) {
+      coveredAny = true;
+    }
+    return covered;
+  }
+
+  private boolean matches(String name) {
     // A nested class may be written Outer.Inner or Outer$Inner.
     String dotted = name.replace('/', '.').replace('$', '.');
     for (String prefix : prefixes) {
@@ -42,7 +56,7 @@ final class Declarations {
       return true;
     }
     int nested = name.lastIndexOf('$');
-    return nested > 0 && cover(name.substring(0, nested));
+    return nested > 0 && matches(name.substring(0, nested));
   }
 
   private void add(String pattern) {

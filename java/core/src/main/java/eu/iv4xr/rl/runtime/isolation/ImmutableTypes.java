@@ -5,7 +5,9 @@ import java.util.Map;
 import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.MethodNode;
 
 /** The types whose values can never change, whatever code made them. */
 final class ImmutableTypes {
@@ -21,6 +23,10 @@ final class ImmutableTypes {
           java/nio/charset/Charset java/nio/file/Path java/io/File java/net/URI \
           java/time/format/DateTimeFormatter java/time/temporal/ChronoUnit \
           java/awt/Color java/awt/Font java/awt/BasicStroke \
+          java/lang/invoke/VarHandle java/lang/invoke/MethodHandle java/lang/invoke/MethodType \
+          java/util/concurrent/atomic/AtomicIntegerFieldUpdater \
+          java/util/concurrent/atomic/AtomicLongFieldUpdater \
+          java/util/concurrent/atomic/AtomicReferenceFieldUpdater \
           java/lang/System$Logger java/util/logging/Logger java/util/logging/Level \
           org/slf4j/Logger org/slf4j/Marker org/apache/logging/log4j/Logger \
           org/apache/log4j/Logger org/apache/commons/logging/Log \
@@ -46,7 +52,7 @@ final class ImmutableTypes {
   }
 
   /** Whether every value that a variable of this type can hold is immutable. */
-  boolean contains(Type type) {
+  synchronized boolean contains(Type type) {
     if (type.getSort() != Type.OBJECT) {
       return type.getSort() != Type.ARRAY;
     }
@@ -55,32 +61,47 @@ final class ImmutableTypes {
     if (file == null) {
       return isKnown(name);
     }
-    // An enum answers for its constants: if they can change, it is copied with all that use it.
+    // What can change in an enum's constants is in the enum's holder.
     return file.is(Opcodes.ACC_ENUM) || (file.is(Opcodes.ACC_FINAL) && containsExactly(name));
   }
 
-  /** Whether a class is final and all its fields are final and immutable. */
-  boolean hasOnlyImmutableInstances(ClassFile file) {
-    return file.is(Opcodes.ACC_FINAL) && containsExactly(file.name());
+  /** A space is as immutable as the functions that it was given. */
+  static boolean isSpace(String descriptor) {
+    return descriptor.startsWith("Leu/iv4xr/rl/environment/generic/")
+        && descriptor.endsWith("Space;");
   }
 
   /** Whether the objects of this very class, leaving subclasses aside, are immutable. */
-  boolean containsExactly(String name) {
+  synchronized boolean containsExactly(String name) {
     ClassFile file = classPath.find(name);
     if (file == null) {
       return STATELESS_BASES.contains(name) || isKnown(name);
     }
     if (!exactTypes.containsKey(name)) {
       exactTypes.put(name, false); // The answer while a recursive type is being judged.
-      boolean immutable = file.whyUnreadable() == null && containsExactly(file.outline().superName);
+      boolean immutable = file.isReadable() && containsExactly(file.outline().superName);
       for (FieldNode field : file.outline().fields) {
         if (immutable && (field.access & Opcodes.ACC_STATIC) == 0) {
           immutable = (field.access & Opcodes.ACC_FINAL) != 0 && contains(Type.getType(field.desc));
         }
       }
-      exactTypes.put(name, immutable);
+      exactTypes.put(name, immutable && !isLocked(file));
     }
     return exactTypes.get(name);
+  }
+
+  /** The monitor of an object is state too. */
+  private boolean isLocked(ClassFile file) {
+    for (MethodNode method : classPath.methods(file)) {
+      boolean locks = (method.access & Opcodes.ACC_SYNCHRONIZED) != 0;
+      for (AbstractInsnNode instruction : method.instructions) {
+        locks |= instruction.getOpcode() == Opcodes.MONITORENTER;
+      }
+      if (locks && (method.access & Opcodes.ACC_STATIC) == 0) {
+        return true;
+      }
+    }
+    return false;
   }
 
   private static boolean isKnown(String name) {

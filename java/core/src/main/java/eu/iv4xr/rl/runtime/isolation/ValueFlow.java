@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -20,12 +19,9 @@ import org.objectweb.asm.tree.analysis.SourceValue;
 /**
  * Within one method, which instructions make the values that each instruction takes, seen through
  * local variables and stack shuffles. A value is known by the instruction that makes it; parameters
- * and caught exceptions have stand-ins.
+ * and caught exceptions have a stand-in.
  */
 final class ValueFlow {
-  /** A value's use as an operand. The array or the receiver of an instruction is its operand 0. */
-  record Use(AbstractInsnNode instruction, int operand) {}
-
   /** A method whose values cannot be followed. */
   static final class Untraceable extends RuntimeException {
     private static final long serialVersionUID = 1;
@@ -38,9 +34,8 @@ final class ValueFlow {
   /** Instructions times variables: the size of the table that the analyser fills. */
   private static final long MAX_CELLS = 2_000_000;
 
-  private final List<AbstractInsnNode> parameters = new ArrayList<>();
   private final Map<AbstractInsnNode, List<? extends SourceValue>> operands = new HashMap<>();
-  private final Map<AbstractInsnNode, List<Use>> uses = new HashMap<>();
+  private final Map<AbstractInsnNode, List<AbstractInsnNode>> users = new HashMap<>();
 
   ValueFlow(String owner, MethodNode method) {
     if ((long) method.instructions.size() * (method.maxLocals + method.maxStack) > MAX_CELLS) {
@@ -52,37 +47,27 @@ final class ValueFlow {
       throw new Untraceable(e);
     }
     for (AbstractInsnNode instruction : method.instructions) {
-      for (int i = 0; i < operandCount(instruction); i++) {
-        for (AbstractInsnNode value : operand(instruction, i)) {
-          uses.computeIfAbsent(value, key -> new ArrayList<>()).add(new Use(instruction, i));
+      for (SourceValue operand : operands.getOrDefault(instruction, List.of())) {
+        for (AbstractInsnNode value : operand.insns) {
+          users.computeIfAbsent(value, key -> new ArrayList<>()).add(instruction);
         }
       }
     }
   }
 
-  /** The receiver, if there is one, then the declared parameters. */
-  List<AbstractInsnNode> parameters() {
-    return parameters;
+  /** The instructions that may take a value as an operand. */
+  List<AbstractInsnNode> users(AbstractInsnNode value) {
+    return users.getOrDefault(value, List.of());
   }
 
-  int operandCount(AbstractInsnNode instruction) {
-    return operands.getOrDefault(instruction, List.of()).size();
-  }
-
-  /** The values that an operand may be; none in code that never runs. */
-  Set<AbstractInsnNode> operand(AbstractInsnNode instruction, int index) {
-    return operands.containsKey(instruction)
-        ? operands.get(instruction).get(index).insns
-        : Set.of();
-  }
-
-  List<Use> uses(AbstractInsnNode value) {
-    return uses.getOrDefault(value, List.of());
+  /** Whether the array of an instruction always comes from the same one. */
+  boolean hasOneArray(AbstractInsnNode instruction) {
+    return operands.get(instruction).get(0).insns.size() == 1;
   }
 
   /** The analyser's last visit to an instruction sees all its sources, so the last record wins. */
   private final class Recorder extends SourceInterpreter {
-    private final AbstractInsnNode caught = new InsnNode(Opcodes.NOP);
+    private final AbstractInsnNode standIn = new InsnNode(Opcodes.NOP);
 
     Recorder() {
       super(Opcodes.ASM9);
@@ -90,15 +75,13 @@ final class ValueFlow {
 
     @Override
     public SourceValue newParameterValue(boolean isInstanceMethod, int local, Type type) {
-      AbstractInsnNode standIn = new InsnNode(Opcodes.NOP);
-      parameters.add(standIn);
       return new SourceValue(type.getSize(), standIn);
     }
 
     @Override
     public SourceValue newExceptionValue(
         TryCatchBlockNode block, Frame<SourceValue> handler, Type type) {
-      return new SourceValue(1, caught);
+      return new SourceValue(1, standIn);
     }
 
     @Override

@@ -12,10 +12,10 @@ import org.junit.jupiter.api.Test;
 
 class ClassPathTest {
   @Test
-  void noClassOfTheLibraryIsEverCopied() throws Exception {
+  void noClassOfTheLibraryIsEverRewritten() throws Exception {
     Path root =
         Path.of(ClassPath.class.getProtectionDomain().getCodeSource().getLocation().toURI());
-    ClassPath classPath = new ClassPath(ClassPath.class.getClassLoader());
+    ClassPath classPath = new ClassPath(ClassPath.class.getClassLoader(), true);
     try (Stream<Path> files = Files.walk(root)) {
       List<String> names =
           files

@@ -3,6 +3,7 @@ package eu.iv4xr.rl.runtime.isolation;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertSame;
 
+import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.URL;
@@ -67,29 +68,36 @@ final class Fixture {
     return Isolation.of(load(classes, "app.Env"), List.of(shared));
   }
 
-  /** Makes an instance as the runtime does, and steps it once. */
-  static int step(Class<?> type) throws Exception {
-    Thread thread = Thread.currentThread();
-    ClassLoader before = thread.getContextClassLoader();
-    thread.setContextClassLoader(type.getClassLoader());
-    try {
-      return ((IntSupplier) type.getConstructor().newInstance()).getAsInt();
-    } finally {
-      thread.setContextClassLoader(before);
-    }
+  /** Makes an instance as the runtime does. It enters its scope for each step. */
+  static IntSupplier instance(Isolation isolation) {
+    InstanceScope scope = isolation.newScope();
+    IntSupplier made =
+        scope.call(
+            () ->
+                (IntSupplier)
+                    Reflection.call(() -> isolation.environment().getConstructor().newInstance()));
+    return () -> scope.call(made::getAsInt);
   }
 
-  /** For fixtures whose step counts from 1: state lasts in one copy, and a second starts afresh. */
-  static void assertKeptApart(Isolation isolation) throws Exception {
-    Class<?> first = isolation.classForNewInstance();
+  /** The first step of a new instance. */
+  static int step(Isolation isolation) {
+    return instance(isolation).getAsInt();
+  }
+
+  /**
+   * For fixtures whose step counts from 1: state lasts in an instance, and a second starts afresh.
+   */
+  static void assertKeptApart(Isolation isolation) {
+    IntSupplier first = instance(isolation);
     assertEquals(
-        List.of(1, 2, 1), List.of(step(first), step(first), step(isolation.classForNewInstance())));
+        List.of(1, 2, 1, 3),
+        List.of(first.getAsInt(), first.getAsInt(), step(isolation), first.getAsInt()));
   }
 
-  static void assertNothingCopied(Path classes, String... shared) throws Exception {
+  static void assertUnchanged(Path classes, String... shared) throws Exception {
     Class<?> environment = load(classes, "app.Env");
     Isolation isolation = Isolation.of(environment, List.of(shared));
     assertEquals(Map.of(), isolation.causes());
-    assertSame(environment, isolation.classForNewInstance());
+    assertSame(environment, isolation.environment());
   }
 }

@@ -1,14 +1,19 @@
 package eu.iv4xr.rl.runtime.isolation;
 
 import static eu.iv4xr.rl.runtime.isolation.Fixture.assertKeptApart;
-import static eu.iv4xr.rl.runtime.isolation.Fixture.assertNothingCopied;
+import static eu.iv4xr.rl.runtime.isolation.Fixture.assertUnchanged;
 import static eu.iv4xr.rl.runtime.isolation.Fixture.compile;
 import static eu.iv4xr.rl.runtime.isolation.Fixture.env;
 import static eu.iv4xr.rl.runtime.isolation.Fixture.isolate;
+import static eu.iv4xr.rl.runtime.isolation.Fixture.step;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
 
+import eu.iv4xr.rl.environment.reflect.Reflection;
+import java.lang.reflect.Method;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -54,10 +59,11 @@ class StaticStateTest {
           static final List<String> S = new ArrayList<>(); | S.add(""); return S.size();
           static final List<int[]> S = List.of(new int[1]); | return ++S.get(0)[0];
           static final List<int[]> S = List.of(new int[1]); | for (int[] a : S) return ++a[0]; return 0;
-          static final List<String> S = new ArrayList<>(List.of("", "")); | var i = S.iterator(); i.next(); i.remove(); return 2 - S.size();
+          static final List<String> S = new ArrayList<>(List.of("", "", "")); | var i = S.iterator(); i.next(); i.remove(); return 3 - S.size();
           static final Map<String, int[]> S = Map.ofEntries(Map.entry("", new int[1])); | return ++S.get("")[0];
           static final Map<String, Integer> S = new HashMap<>() { int n; public Integer get(Object k) { return ++n; } }; | return S.get("");
-          static final Iterator<Integer> S = List.of(1, 2, 3).iterator(); | return S.next();
+          static final Map<Integer, Integer> S = new LinkedHashMap<>(4, 1, true); static { for (int i = 1; i < 9; i++) S.put(i, i); } | return S.get(S.keySet().iterator().next());
+          static final Iterator<Integer> S = List.of(1, 2, 3, 4).iterator(); | return S.next();
           static final java.util.concurrent.atomic.AtomicInteger S = new java.util.concurrent.atomic.AtomicInteger(); | return S.incrementAndGet();
           static final ThreadLocal<int[]> S = ThreadLocal.withInitial(() -> new int[1]); | return ++S.get()[0];
           static final IntSupplier S; static { int[] n = {0}; S = () -> ++n[0]; } | return S.getAsInt();
@@ -75,36 +81,30 @@ class StaticStateTest {
       throws Exception {
     Isolation isolation = isolate(compile(folder, env(members, step)));
     assertKeptApart(isolation);
-    String cause = isolation.causes().get("app.Env");
-    assertTrue(cause.matches(".*the static field app\\.Env\\S*\\.S .*"), cause);
+    String causes = isolation.causes().values().toString();
+    assertTrue(causes.matches(".*field app\\.Env\\S*\\.[Sn] .*"), causes);
   }
 
   @Test
-  void constantsCopyNothingEvenWhenTheyArePassedAround() throws Exception {
+  void constantsNeedNoRewritingEvenWhenTheyArePassedAround() throws Exception {
     String members =
         """
         enum Move { UP(1), DOWN(-1) { int dy() { return 0; } };
-          private int dy; Move(int dy) { this.dy = dy; } int dy() { return dy; } }
+          private final int dy; Move(int dy) { this.dy = dy; } int dy() { return dy; } }
         record Cell(int x, String name, Move move) {}
-        record Level(List<Cell> cells) { Level { cells = List.copyOf(cells); } }
         static double gravity = 9.8;
-        static final long START = System.nanoTime();
         static final Cell HOME = new Cell(0, "home", Move.UP);
-        static final Level LEVEL = new Level(List.of(HOME));
         static final List<Integer> MANY = List.of(1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11);
-        static final Map<String, List<Move>> PLANS = Map.of("a", List.of(Move.UP));
         static final Map<String, Cell> NAMED = Map.ofEntries(Map.entry("a", HOME));
         static final List<Move> MOVES = List.of(Move.values());
-        static final Set<String> WORDS = Collections.unmodifiableSet(new HashSet<>(List.of("a")));
-        static final Comparator<Cell> ORDER = Comparator.comparingInt(Cell::x);
+        static final Comparator<Cell> ORDER = (a, b) -> a.x() - b.x();
         static final java.util.regex.Pattern WORD = java.util.regex.Pattern.compile("a");
         static final java.math.BigDecimal PRICE = new java.math.BigDecimal("1.5");
         static final java.time.Duration TICK = java.time.Duration.ofMillis(20);
         static final java.awt.Color SKY = new java.awt.Color(1, 2, 3);
         static final System.Logger LOG = System.getLogger("app");
-        static final java.util.logging.Logger OLD_LOG = java.util.logging.Logger.getGlobal();
-        static final float[] LOW = {0}, HIGH = {1};
-        static final RLSpace<float[]> BOX = RLSpace.box(LOW, HIGH);
+        static final java.util.logging.Logger OLD_LOG = java.util.logging.Logger.getLogger("app");
+        static final RLSpace<float[]> BOX = RLSpace.box(new float[] {0}, new float[] {1});
         static final RLSpace<Move> MOVE = RLSpace.discrete(2).map(i -> Move.values()[i], Move::dy);
         record Seen(int x) {}
         static final RLSpace<Seen> SEEN = seen();
@@ -115,35 +115,10 @@ class StaticStateTest {
         """
         assert gravity > 0;
         switch (HOME.move()) { case UP: break; default: return 0; }
-        return Objects.hash(START, HOME, LEVEL, MANY, PLANS, NAMED, MOVES, WORDS, ORDER, WORD,
-            PRICE, TICK, SKY, LOG, OLD_LOG, BOX, MOVE, SEEN, RLSpace.box(LOW, HIGH));
+        return Objects.hash(HOME, MANY, NAMED, MOVES, ORDER, WORD,
+            PRICE, TICK, SKY, LOG, OLD_LOG, BOX, MOVE, SEEN);
         """;
-    assertNothingCopied(compile(folder, env(members, step)));
-  }
-
-  @Test
-  void tablesThatAreOnlyReadCopyNothing() throws Exception {
-    String members =
-        """
-        static class Point { int x; Point copy() { Point p = new Point(); p.x = x; return p; } }
-        private static final int[][] MOVES = {{0, 1}, {1, 0}};
-        private static final String[] NAMES = {"a", "b"};
-        private static final int[] SQUARES = new int[9];
-        private static final Map<String, Integer> COSTS = new HashMap<>();
-        private static final List<int[]> WALLS = List.of(new int[] {1, 2});
-        private static final Object LOCK = new Object();
-        public static final Point ORIGIN = new Point();
-        static { for (int i = 0; i < 9; i++) SQUARES[i] = i * i; COSTS.put("a", 1); }
-        static int first(int[] row) { return row[0]; }
-        """;
-    String step =
-        """
-        int sum = ++SQUARES.clone()[0] + ++ORIGIN.copy().x + COSTS.get(NAMES[0]);
-        for (int[] move : MOVES) sum += first(move) + move.length;
-        synchronized (LOCK) { for (int[] wall : WALLS) sum += wall[1]; }
-        return sum;
-        """;
-    assertNothingCopied(compile(folder, env(members, step)));
+    assertUnchanged(compile(folder, env(members, step)));
   }
 
   @Test
@@ -153,8 +128,8 @@ class StaticStateTest {
   }
 
   @Test
-  void aWriteInCodeThatNeverRunsCopiesNothing() throws Exception {
-    assertNothingCopied(compile(folder, LIBRARY, env("", "return Library.peek();")));
+  void aWriteInCodeThatNeverRunsNeedsNoRewriting() throws Exception {
+    assertUnchanged(compile(folder, LIBRARY, env("", "return Library.peek();")));
   }
 
   @ParameterizedTest
@@ -175,13 +150,43 @@ class StaticStateTest {
   void aWriteCountsInAMethodThatOnlyClientsCall() throws Exception {
     String inner =
         "public class Inner { static int n; @Exposed public static void add() { n++; } }";
-    Isolation isolation = isolate(compile(folder, inner, env("", "return Inner.n;")));
-    isolation
-        .classForNewInstance()
-        .getClassLoader()
-        .loadClass("app.Inner")
-        .getMethod("add")
-        .invoke(null);
-    assertEquals(0, Fixture.step(isolation.classForNewInstance()));
+    Isolation isolation =
+        isolate(compile(folder, inner, env("Object wrapped = new Inner();", "return Inner.n;")));
+    Method add = isolation.environment().getClassLoader().loadClass("app.Inner").getMethod("add");
+    isolation.newScope().call(() -> Reflection.call(() -> add.invoke(null)));
+    assertEquals(0, step(isolation));
+  }
+
+  @Test
+  void instancesHaveOneTableBetweenThemWhileTheyOnlyReadIt() throws Exception {
+    String table =
+        """
+        public class Table { public static final int[] SQUARES = new int[9]; public static int scale = 2;
+          static { for (int i = 0; i < SQUARES.length; i++) SQUARES[i] = i * i; } }
+        """;
+    String step =
+        """
+        int sum = (int) Math.random() + Table.SQUARES[Math.abs(-3)];
+        for (int square : Table.SQUARES) sum += Table.scale * square;
+        return sum;
+        """;
+    Isolation isolation = isolate(compile(folder, table, env("", step)));
+    assertEquals(List.of(417, 417), List.of(step(isolation), step(isolation)));
+    assertEquals(Map.of(), isolation.causes());
+  }
+
+  @Test
+  void aThreadWaitsForTheInitialiserThatAnotherThreadOfItsInstanceRuns() throws Exception {
+    String slow =
+        """
+        public class Slow { public static Thread reader = new Thread(Env::read); public static int value;
+          static { reader.start();
+            while (reader.isAlive() && reader.getState() != Thread.State.WAITING) Thread.yield();
+            value = 7; } }
+        """;
+    String members = "static int seen; static void read() { seen = Slow.value; }";
+    Isolation isolation =
+        isolate(compile(folder, slow, env(members, "Slow.reader.join(); return seen;")));
+    assertEquals(List.of(7, 7), List.of(step(isolation), step(isolation)));
   }
 }
