@@ -84,7 +84,10 @@ def launch(fixtures, closing):
 def server(fixtures):
     """One server, started by hand, for the bundled environments and the harmless fixtures."""
     bundled = [each.name for each in iv4xrl.jvm.jar.bundled()]
-    own = [f"fixtures.{name}" for name in ("Mirror", "Puppet", "Chatty", "Painter", "Lottery")]
+    own = [
+        f"fixtures.{name}"
+        for name in ("Mirror", "Puppet", "Chatty", "Painter", "Lottery", "Masked")
+    ]
     with HandStarted(*bundled, *own, classpath=[fixtures]) as running:
         yield running
 

@@ -89,7 +89,7 @@ def test_a_mask_that_is_a_number_allocates_nothing(closing):
 
 
 def opened(space):
-    return message(messages.VALUE, ["x", space, ["Discrete", 2, 0], [], 1, -1, {}, 1000])
+    return message(messages.VALUE, ["x", space, ["Discrete", 2, 0], [], 1, -1, {}, 1000, 0])
 
 
 def nested(depth, kind="Tuple"):

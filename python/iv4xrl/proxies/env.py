@@ -5,7 +5,6 @@ from typing import Any, NoReturn
 import gymnasium as gym
 import numpy as np
 
-from iv4xrl.errors import BridgeError
 from iv4xrl.proxies import seeds
 from iv4xrl.proxies.exclusion import Exclusive, exclusive, exclusive_async
 from iv4xrl.proxies.rendering import Rendering
@@ -24,9 +23,6 @@ class Env(Exclusive, gym.Env[Any, Any]):
     def __init__(self, recipe: Recipe, render_mode: str | None = None) -> None:
         super().__init__()
         self._session = session = Session(recipe, single_writer, single_reader)
-        self._keeps_masks = False
-        self._mask: np.ndarray | None = None
-        """The latest info's, which saves a caller of `action_masks` a crossing."""
         try:
             self.render_mode = render_mode
         except ValueError:
@@ -78,7 +74,6 @@ class Env(Exclusive, gym.Env[Any, Any]):
         session, tail = self._session, self._reset_tail(seed, options)
         if not session.ready:
             session.recover()
-        self._mask = None
         observation, _, _, _, info = self._read(session.exchange(RESET, tail))
         return observation, info
 
@@ -90,9 +85,8 @@ class Env(Exclusive, gym.Env[Any, Any]):
                 self._refuse_overlap()
             if not session.ready:
                 session.refuse()
-            self._mask = None
             reply = session.exchange(STEP, session.writer(action))
-            return self._read(reply) if self._human or self._keeps_masks else session.reader(reply)
+            return self._read(reply) if self._human else session.reader(reply)
         finally:
             try:  # noqa: SIM105
                 lock.release()
@@ -118,7 +112,6 @@ class Env(Exclusive, gym.Env[Any, Any]):
         return await self._exchange_async(STEP, self._session.writer(action))
 
     async def _exchange_async(self, kind: int, tail: bytes | None) -> Transition:
-        self._mask = None
         self._session.post(kind, tail)
         await self._session.arrival()
         return self._read(self._session.wait())
@@ -133,9 +126,6 @@ class Env(Exclusive, gym.Env[Any, Any]):
 
     def _read(self, reply: Any) -> Transition:
         transition = self._session.reader(reply)
-        if self._keeps_masks:
-            mask = transition[4].get("action_mask")
-            self._mask = mask.copy() if type(mask) is np.ndarray else None
         if self._human:
             self._render()
         return transition
@@ -163,18 +153,11 @@ class Env(Exclusive, gym.Env[Any, Any]):
     @exclusive
     def action_masks(self) -> np.ndarray:
         """Which actions are allowed after the latest reset, step, call or restore, as booleans."""
-        if self._mask is not None and self._session.ready:
-            return self._mask.astype(bool)
-        masks: np.ndarray | None = self._session.ask(messages.MASKS)
-        if masks is None:
-            raise BridgeError(f"{self.name} has no masks; override actionMask() in Java")
-        self._keeps_masks = True
-        return masks[0, ...]
+        return self._session.action_masks()[0, ...]
 
     @exclusive
     def call(self, name: str, *arguments: Any) -> Any:
         """Calls a Java method that is marked `@Exposed`."""
-        self._mask = None
         return self._session.ask(messages.CALL, {"name": name, "arguments": arguments})[0]
 
     @exclusive
@@ -185,7 +168,6 @@ class Env(Exclusive, gym.Env[Any, Any]):
     @exclusive
     def restore(self, snapshot: Snapshot) -> None:
         """Goes back to a saved state, also from an episode that has ended."""
-        self._mask = None
         self._snapshots.restore(snapshot)
 
     def close(self) -> None:

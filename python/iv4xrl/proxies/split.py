@@ -18,6 +18,7 @@ _POLL_SECONDS = 200e-6
 def send(shards: Sequence[Shard], actions: Any, ids: np.ndarray) -> None:
     exchange_all(messages.SEND, write_checked(shards, actions, ids))
     for shard in shards:
+        shard.outdate_masks()
         shard.in_flight += len(shard.writer.rows)
 
 

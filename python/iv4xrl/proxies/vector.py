@@ -244,10 +244,8 @@ class VectorEnv(Exclusive, gym.vector.VectorEnv[Any, Any, np.ndarray]):
     @exclusive
     def action_masks(self) -> np.ndarray:
         """Which actions are allowed now: a row of booleans for each instance."""
-        masks = [shard.ask(messages.MASKS) for shard in self._shards]
-        if masks[0] is None:
-            raise BridgeError(f"{self.name} has no masks; override actionMask() in Java")
-        return np.concatenate(masks)
+        masks = [shard.action_masks() for shard in self._shards]
+        return masks[0] if len(masks) == 1 else np.concatenate(masks)
 
     @exclusive
     def call(self, name: str, *arguments: Any, ids: Ids = None) -> tuple[Any, ...]:

@@ -65,7 +65,9 @@ class Connection:
             self.description = describe(socket.wait())
         rows = recipe.count or 1
         self.actions = Layout.of_actions(self.description.action_space, rows)
-        self.observations = Layout.of_observations(self.description.observation_space, rows)
+        self.observations = Layout.of_observations(
+            self.description.observation_space, rows, self.description.mask_flags
+        )
         if max(self.actions.end, self.observations.end) > _MOST_FRAME_BYTES:
             raise BridgeError(f"a step of {rows} instances is over {_MOST_FRAME_BYTES} bytes")
         self.link: Link = self._upgrade(socket)

@@ -7,6 +7,7 @@ import weakref
 from collections.abc import Callable
 from typing import Any, Generic, NoReturn, TypeVar
 
+import numpy as np
 from gymnasium.error import ClosedEnvironmentError, ResetNeeded
 
 from iv4xrl.errors import BridgeError, JavaError
@@ -18,6 +19,7 @@ from iv4xrl.transports.lane import Lane
 from iv4xrl.transports.link import LinkLostError, LinkTimeoutError, RejectedError
 from iv4xrl.wire import messages, plain
 from iv4xrl.wire.layout import Layout
+from iv4xrl.wire.masks import MaskColumns
 
 Writer = TypeVar("Writer")
 Reader = TypeVar("Reader")
@@ -36,7 +38,7 @@ class Session(Generic[Writer, Reader]):
         self,
         recipe: Recipe,
         make_writer: Callable[[Layout, memoryview], Writer],
-        make_reader: Callable[[Layout, memoryview], Reader],
+        make_reader: Callable[[Layout, memoryview, MaskColumns | None], Reader],
     ) -> None:
         self.recipe = recipe
         self.ready = False
@@ -75,7 +77,9 @@ class Session(Generic[Writer, Reader]):
             raise BridgeError(f"{old.name} has other spaces than before; make a new environment")
         self._link = link = connection.link
         self.writer = self._make_writer(connection.actions, link.request)
-        self.reader = self._make_reader(connection.observations, link.reply)
+        layout = connection.observations
+        self._masks = MaskColumns(layout, link.reply) if layout.masks else None
+        self.reader = self._make_reader(layout, link.reply, self._masks)
         self.transport = "shm" if isinstance(link, Lane) else "zmq"
         self.server_pid = connection.jvm.pid if connection.jvm else None
         self.generation += 1
@@ -125,7 +129,23 @@ class Session(Generic[Writer, Reader]):
     def ask(self, kind: int, arguments: Any = None) -> Any:
         if not self.ready:
             self.refuse()
+        if kind in (messages.CALL, messages.RESTORE):
+            self.outdate_masks()
         return self.exchange(kind, None if arguments is None else plain.pack(arguments))
+
+    def outdate_masks(self) -> None:
+        """For a request that changes instances, and whose reply is not a transition."""
+        if self._masks is not None:
+            self._masks.current = False
+
+    def action_masks(self) -> np.ndarray:
+        """A row of booleans for each instance."""
+        masks = self._masks.latest() if self.ready and self._masks else None
+        masks = self.ask(messages.MASKS) if masks is None else masks
+        if masks is None:
+            name = self.description.name
+            raise BridgeError(f"{name} has no masks; override actionMask() in Java")
+        return masks
 
     def _explain(self, error: RejectedError | LinkLostError | LinkTimeoutError) -> Exception:
         if isinstance(error, RejectedError):
@@ -184,7 +204,7 @@ class Session(Generic[Writer, Reader]):
         connection, self._connection = self._connection, None
         if connection is not None:
             # The mapping goes with the last view of it.
-            for name in ("writer", "reader", "_link"):
+            for name in ("writer", "reader", "_masks", "_link"):
                 if hasattr(self, name):
                     delattr(self, name)
             connection.close(gently=gently)

@@ -19,6 +19,7 @@ class Description:
     max_episode_steps: int
     copied_classes: dict[str, str]
     max_message_bytes: int
+    mask_flags: int
 
     @property
     def step_limit(self) -> int | None:
@@ -27,10 +28,21 @@ class Description:
 
 def describe(reply: Any) -> Description:
     match reply:
-        case [str(name), observations, actions, list(), int(), int(), dict(), int(), *_]:
+        case [
+            str(name),
+            observations,
+            actions,
+            list(),
+            int(),
+            int(),
+            dict(),
+            int(),
+            int(flags),
+            *_,
+        ] if flags >= 0:
             try:
                 both = spaces.build(observations), spaces.build(actions)
-                return Description(name, *both, *reply[3:8])
+                return Description(name, *both, *reply[3:9])
             except Exception as error:
                 raise BridgeError(f"Gymnasium cannot take the spaces of {name}: {error}") from error
     raise BridgeError(f"the server sent a malformed description: {reply!r:.200}")

@@ -52,22 +52,31 @@ class Layout:
         self.end = start
         self.slots = 0
         self.root = self._place(space)
+        self.masked_offset = self.end
+        self.masks: Column | None = None
 
     @classmethod
     def of_actions(cls, space: spaces.Space[Any], rows: int) -> "Layout":
         return cls(space, rows, HEADER.size)
 
     @classmethod
-    def of_observations(cls, space: spaces.Space[Any], rows: int) -> "Layout":
-        """They follow each row's float64 reward and two flags."""
-        return cls(space, rows, HEADER.size + 10 * rows)
+    def of_observations(cls, space: spaces.Space[Any], rows: int, mask_flags: int = 0) -> "Layout":
+        """They follow each row's float64 reward and two flags, and any mask columns follow them."""
+        layout = cls(space, rows, HEADER.size + 10 * rows)
+        if mask_flags:
+            layout.end += rows
+            layout.masks = layout._column(spaces.MultiBinary(mask_flags))
+        return layout
+
+    def _column(self, space: Any) -> Column:
+        offset = align(self.end, _ALIGNMENT)
+        shape = (self.rows, *(space.shape or ()))
+        self.end = offset + math.prod(shape) * np.dtype(space.dtype).itemsize
+        return Column(space, shape, offset)
 
     def _place(self, space: Any) -> Node:
         if isinstance(space, LEAVES):
-            offset = align(self.end, _ALIGNMENT)
-            shape = (self.rows, *(space.shape or ()))
-            self.end = offset + math.prod(shape) * np.dtype(space.dtype).itemsize
-            return Column(space, shape, offset)
+            return self._column(space)
         if isinstance(space, spaces.Dict | spaces.Tuple):
             return Branch(space, {key: self._place(part) for key, part in children(space).items()})
         self.slots += 1

@@ -12,6 +12,7 @@ from gymnasium import spaces
 from iv4xrl.errors import BridgeError
 from iv4xrl.wire import infos
 from iv4xrl.wire.layout import Branch, Column, Layout, Node, Slot
+from iv4xrl.wire.masks import KEY, MaskColumns
 from iv4xrl.wire.messages import HEADER
 from iv4xrl.wire.packed import packed
 
@@ -44,7 +45,9 @@ def _malformed(error: Exception) -> BridgeError:
     return BridgeError(f"the server sent a malformed transition: {error!r}")
 
 
-def single_reader(layout: Layout, frame: memoryview) -> Callable[[Any], Transition]:
+def single_reader(
+    layout: Layout, frame: memoryview, masks: MaskColumns | None = None
+) -> Callable[[Any], Transition]:
     """For one environment: from the reply's tail to what `step` returns."""
     values: list[Any] = []
 
@@ -75,13 +78,32 @@ def single_reader(layout: Layout, frame: memoryview) -> Callable[[Any], Transiti
         except _MALFORMED as error:
             raise _malformed(error) from error
 
-    return read
+    if masks is None:
+        return read
+    masked, copy_mask = masks.masked, masks.flags[0].copy
+
+    def read_with_mask(tail: Any) -> Transition:
+        transition = read(tail)
+        if masked[0]:
+            transition[4][KEY] = copy_mask()
+        masks.current = True
+        return transition
+
+    return read_with_mask
 
 
 class BatchReader:
     """For a vector environment."""
 
-    def __init__(self, layout: Layout, frame: memoryview, *, copy: bool = True) -> None:
+    def __init__(
+        self,
+        layout: Layout,
+        frame: memoryview,
+        masks: MaskColumns | None = None,
+        *,
+        copy: bool = True,
+    ) -> None:
+        self._masks = masks
         size = layout.rows
         self._rewards = np.ndarray(size, "<f8", frame, HEADER.size)
         self._terminated = np.ndarray(size, bool, frame, HEADER.size + 8 * size)
@@ -123,12 +145,16 @@ class BatchReader:
                     raise ValueError(f"it names {len(rows)} of {len(self._rewards)} instances")
                 info = infos.read(len(rows), columns, endings, self._final)
                 signals = self._rewards[rows], self._terminated[rows], self._truncated[rows]
-                return self._read_rows(), *signals, info
+                return self._read_rows(), *signals, self._with_masks(info, rows)
             info = infos.read(len(self._rewards), columns, endings, self._final)
         return (
             self._read_all(),
             self._rewards.copy(),
             self._terminated.copy(),
             self._truncated.copy(),
-            info,
+            info if self._masks is None else self._with_masks(info, None),
         )
+
+    def _with_masks(self, info: infos.Infos, rows: np.ndarray | None) -> infos.Infos:
+        column = self._masks.of_rows(rows) if self._masks else None
+        return info if column is None else infos.Infos({**info.columns, KEY: column}, info.endings)

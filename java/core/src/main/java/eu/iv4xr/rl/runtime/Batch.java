@@ -48,7 +48,9 @@ final class Batch implements AutoCloseable {
       closeAll().ifPresent(e::addSuppressed);
       throw e;
     }
-    outcomes = new Outcomes(size, batched, instances[0].observations.packedParts());
+    Layout<?> observations = instances[0].observations;
+    MaskColumns masks = new MaskColumns(instances[0].runner, size, (int) observations.end());
+    outcomes = new Outcomes(size, batched, observations.packedParts(), masks);
   }
 
   private Instance<?, ?> make(int row) {
@@ -94,7 +96,7 @@ final class Batch implements AutoCloseable {
   }
 
   int replyBytes() {
-    return (int) instances[0].observations.end();
+    return outcomes.masks.end();
   }
 
   List<Thread> busyThreads() {
@@ -137,6 +139,9 @@ final class Batch implements AutoCloseable {
     int[] rows = idleRows(chosen);
     if (rows.length < size()) {
       requireObserved(rows);
+      for (int row = 0; outcomes.masks.flags > 0 && row < size(); row++) {
+        outcomes.masks.write(null, outcomes.frame(), row);
+      }
     }
     executor.run(
         rows,

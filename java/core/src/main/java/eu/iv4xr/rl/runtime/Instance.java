@@ -94,7 +94,12 @@ sealed class Instance<O, A> permits TruncatingInstance {
     if (packed != null) {
       outcomes.setPacked(index, packed.toBytes());
     }
-    outcomes.setInfo(index, runner.info());
+    if (outcomes.masks.flags == 0) {
+      outcomes.setInfo(index, runner.info());
+    } else {
+      outcomes.setInfo(index, runner.infoWithoutMask());
+      outcomes.masks.write(runner.actionMask(), outcomes.frame(), index);
+    }
     outcomes.setPhase(index, runner.phase());
   }
 

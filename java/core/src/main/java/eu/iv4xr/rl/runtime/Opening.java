@@ -81,10 +81,14 @@ record Opening(
   }
 
   static byte[] describe(String name, EnvironmentSource source, Batch batch, Limits limits) {
-    return batch.call(0, runner -> describe(name, source, runner, limits));
+    return batch
+        .call(0, runner -> describe(name, source, runner, limits))
+        .integer(batch.outcomes().masks.flags)
+        .toBytes();
   }
 
-  private static byte[] describe(
+  /** All items but the last. */
+  private static Output describe(
       String name, EnvironmentSource source, EnvironmentRunner<?, ?> runner, Limits limits) {
     RLEnvironment<?, ?> first = runner.environment();
     List<String> modes = new ArrayList<>();
@@ -92,7 +96,7 @@ record Opening(
       modes.add(mode.name().toLowerCase(Locale.ROOT));
     }
     return new Output()
-        .arrayHeader(8)
+        .arrayHeader(9)
         .string(name)
         .packed(SpaceDescription.of(first.observationSpace()))
         .packed(SpaceDescription.of(first.actionSpace()))
@@ -100,7 +104,6 @@ record Opening(
         .integer(first.renderFps())
         .integer(runner.maxEpisodeSteps())
         .value(source.copiedClasses())
-        .integer(limits.of(Limit.MESSAGE_BYTES))
-        .toBytes();
+        .integer(limits.of(Limit.MESSAGE_BYTES));
   }
 }

@@ -18,10 +18,13 @@ import java.util.zip.CRC32C;
  * <pre>
  * | header | rewards: float64[n] | terminated: bool[n] | truncated: bool[n] | observation columns |
  * </pre>
+ *
+ * The {@link MaskColumns} follow.
  */
 final class Outcomes {
   static final int MOST_BYTES = 1 << 30;
 
+  final MaskColumns masks;
   private final boolean batched;
   private final int packedParts;
   private final int terminatedOffset;
@@ -42,7 +45,8 @@ final class Outcomes {
   private boolean anyExtras;
 
   @SuppressWarnings("unchecked")
-  Outcomes(int size, boolean batched, int packedParts) {
+  Outcomes(int size, boolean batched, int packedParts, MaskColumns masks) {
+    this.masks = masks;
     this.batched = batched;
     this.packedParts = packedParts;
     terminatedOffset = Header.BYTES + Double.BYTES * size;
@@ -94,6 +98,10 @@ final class Outcomes {
       infos[row] = info;
       noteExtras();
     }
+  }
+
+  Map<String, ?> info(int row) {
+    return infos[row] == null ? Map.of() : infos[row];
   }
 
   void setEnding(int row, byte[] observation, Map<String, ?> info) {
@@ -199,7 +207,7 @@ final class Outcomes {
       out.packed(packed[rows[i]]);
     }
     if (!batched) {
-      return out.value(infos[0] == null ? Map.of() : infos[0]).arrayHeader(0).toBytes();
+      return out.value(info(0)).arrayHeader(0).toBytes();
     }
     InfoColumns columns = new InfoColumns(rows.length);
     int ended = 0;

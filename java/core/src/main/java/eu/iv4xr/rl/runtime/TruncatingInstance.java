@@ -72,7 +72,7 @@ final class TruncatingInstance<O, A> extends Instance<O, A> {
       }
     }
     if (error != null) {
-      Map<String, Object> info = new LinkedHashMap<>(runner.info());
+      Map<String, Object> info = new LinkedHashMap<>(outcomes.info(index));
       info.put(KEY, error);
       outcomes.setInfo(index, info);
     }

@@ -9,6 +9,8 @@ final class Elements {
   /** Below this many elements a loop beats setting up a bulk copy. */
   private static final int BULK = 32;
 
+  private static final ThreadLocal<byte[]> STAGING = ThreadLocal.withInitial(() -> new byte[0]);
+
   private Elements() {}
 
   static ByteBuffer allocate(long bytes) {
@@ -63,11 +65,27 @@ final class Elements {
         to.putShort(at + Short.BYTES * i, Float16.fromFloat(halves[i]));
       }
     } else {
-      boolean[] flags = (boolean[]) array;
+      writeFlags((boolean[]) array, to, at);
+    }
+  }
+
+  private static void writeFlags(boolean[] flags, ByteBuffer to, int at) {
+    if (flags.length < BULK) {
       for (int i = 0; i < flags.length; i++) {
         to.put(at + i, (byte) (flags[i] ? 1 : 0));
       }
+      return;
     }
+    // The JIT turns a loop into vector instructions only between arrays, at equal indices.
+    byte[] bytes = STAGING.get();
+    if (bytes.length < flags.length) {
+      bytes = new byte[flags.length];
+      STAGING.set(bytes);
+    }
+    for (int i = 0; i < flags.length; i++) {
+      bytes[i] = (byte) (flags[i] ? 1 : 0);
+    }
+    to.put(at, bytes, 0, flags.length);
   }
 
   static <T> T read(DType<T> dtype, int length, ByteBuffer source, int at) {

@@ -33,7 +33,7 @@ public final class EnvironmentRunner<O, A> implements AutoCloseable {
   private long episodeId;
   private long stepCount;
   private boolean stepChecked;
-  private int maskLength;
+  private long maskLength;
 
   public EnvironmentRunner(RLEnvironment<O, A> environment) {
     this(environment, environment.maxEpisodeSteps());
@@ -157,7 +157,7 @@ public final class EnvironmentRunner<O, A> implements AutoCloseable {
 
   /** The info of the latest reset or step, with any mask as {@code action_mask}. */
   public Map<String, ?> info() {
-    Map<String, ?> info = Objects.requireNonNull(environment.info(), "info() returned null");
+    Map<String, ?> info = infoWithoutMask();
     boolean[] mask = actionMask();
     if (mask == null) {
       return info;
@@ -175,11 +175,17 @@ public final class EnvironmentRunner<O, A> implements AutoCloseable {
     return withMask;
   }
 
+  /** The environment's own info. */
+  public Map<String, ?> infoWithoutMask() {
+    return Objects.requireNonNull(environment.info(), "info() returned null");
+  }
+
   /** The environment's mask, checked against its action space; null if it has none. */
   public boolean[] actionMask() {
     boolean[] mask = environment.actionMask();
-    if (mask != null && maskLength == 0) {
-      maskLength = maskLength(environment.actionSpace());
+    if (mask != null && maskLength() == 0) {
+      throw new IllegalStateException(
+          "actionMask() needs a discrete, multi-discrete or multi-binary action space");
     }
     if (mask != null && mask.length != maskLength) {
       throw new IllegalStateException(
@@ -189,18 +195,25 @@ public final class EnvironmentRunner<O, A> implements AutoCloseable {
     return mask;
   }
 
-  private static int maskLength(RLSpace<?> space) {
+  /** How many flags a mask has; 0 if the action space can have none. */
+  public long maskLength() {
+    if (maskLength == 0) {
+      maskLength = maskLength(environment.actionSpace());
+    }
+    return maskLength;
+  }
+
+  private static long maskLength(RLSpace<?> space) {
     if (space instanceof DiscreteSpace discrete) {
       return discrete.n();
     } else if (space instanceof MappedSpace<?, ?> mapped) {
       return maskLength(mapped.base());
     } else if (space instanceof MultiDiscreteSpace multi) {
-      return Arrays.stream(multi.counts()).sum();
+      return Arrays.stream(multi.counts()).asLongStream().sum();
     } else if (space instanceof MultiBinarySpace binary) {
-      return 2 * binary.shape().size();
+      return 2L * binary.shape().size();
     }
-    throw new IllegalStateException(
-        "actionMask() needs a discrete, multi-discrete or multi-binary action space");
+    return 0;
   }
 
   /**
