@@ -30,7 +30,7 @@ NONE = Infos({}, {})
 
 def read(size: int, columns: dict[str, Any], endings: list[Any], observation: Packed) -> Infos:
     for key, (present, values) in columns.items():
-        mask = np.frombuffer(bytearray(b"\1" * size if present is None else present), bool)
+        mask = np.frombuffer(b"\1" * size if present is None else present, bool).copy()
         if len(values) != size or len(mask) != size:
             raise ValueError(f"the info column {key!r} does not have {size} rows")
         if type(values) is not np.ndarray:
