@@ -35,6 +35,16 @@ def test_a_later_change_is_undone_and_an_earlier_one_is_kept(connect, how):
         assert prize(env) == 50
 
 
+def test_a_launched_environments_static_fields_are_undone_too(launch):
+    env = launch("Lottery")
+    env.reset(seed=0)
+    saved = env.snapshot()
+    for _ in range(2):
+        env.call("addBonus", 49)
+        env.restore(saved)
+        assert prize(env) == 1
+
+
 @pytest.mark.parametrize("seed", range(5))
 def test_any_mix_of_calls_resets_and_restores_follows_a_model(connect, seed):
     env, chance = connect("Lottery"), random.Random(seed)

@@ -16,11 +16,12 @@ import java.util.function.Supplier;
 final class ClassSource implements EnvironmentSource {
   private final Class<?> type;
   private final List<String> shared;
-  private final boolean isolated;
+  private boolean isolated;
+  private boolean used;
   private Isolation isolation;
 
   /**
-   * @param isolated false only where the JVM will never hold a second instance
+   * @param isolated false only where the JVM will never hold two instances at once
    */
   ClassSource(Class<?> type, List<String> shared, boolean isolated) {
     if (!RLEnvironment.class.isAssignableFrom(type) || Modifier.isAbstract(type.getModifiers())) {
@@ -40,13 +41,24 @@ final class ClassSource implements EnvironmentSource {
     return isolation;
   }
 
+  /** A lone instance runs on plain static fields. One that replaces it must not inherit them. */
+  private synchronized Isolation isolationForNext() {
+    if (used && !isolated) {
+      isolated = true;
+      isolation = null;
+    }
+    used = true;
+    return isolation();
+  }
+
   @Override
   public Scoped create(Map<String, Object> config) {
-    InstanceScope scope = isolation().newScope();
+    Isolation next = isolationForNext();
+    InstanceScope scope = next.newScope();
     scope.enter();
     Supplier<?> constructor;
     try {
-      constructor = Construction.prepare(isolation().environment(), config);
+      constructor = Construction.prepare(next.environment(), config);
     } catch (IllegalArgumentException e) {
       throw new Refusal("bad config: " + e.getMessage());
     }
