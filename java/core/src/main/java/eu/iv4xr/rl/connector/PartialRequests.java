@@ -49,7 +49,7 @@ final class PartialRequests {
     int number = header.getInt(Header.NUMBER);
     boolean more =
         header.getInt(Header.VERSION) == Header.PROTOCOL_VERSION
-            && header.getInt(Header.CODE) == Kind.PART.ordinal();
+            && Kind.of(header.getInt(Header.CODE)) == Kind.PART;
     Parts parts = arriving.get(connection);
     if (parts == null || parts.number != number) {
       // A client that was interrupted never sends the rest of its earlier request.
