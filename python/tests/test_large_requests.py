@@ -81,8 +81,13 @@ def test_strangers_who_declare_large_frames_are_cut_off_and_harm_no_session(guar
 def test_only_1024_strangers_can_wait_and_no_session_makes_way_for_them(guarded, closing):
     env, address, mechanism = guarded
     descriptors.raise_limit()
-    strangers = [closing(half_sent(address, mechanism, 16_000)) for _ in range(1200)]
-    eventually(lambda: sum(map(is_ended, strangers)) == 1200 - 1024, 20)
+    strangers = []
+    for _ in range(12):
+        strangers += [closing(half_sent(address, mechanism, 16_000)) for _ in range(100)]
+        # Waits for the greeting, so that the queue of connections to accept never overflows.
+        strangers[-1].recv(1)
+    eventually(lambda: all(map(is_ended, strangers[:-1024])))
+    assert not any(map(is_ended, strangers[-100:]))
     assert echoes(env, 100_000)
 
 
