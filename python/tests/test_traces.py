@@ -134,7 +134,7 @@ def test_calls_and_errors_replay_and_a_mended_system_differs(compiled, closing, 
     env = launch("exception")
     with record(env, path):
         env.reset()
-        env.call("setBonus", float("nan"))
+        env.call("setBonus", 0.25)
         for action in (1, 2, 3):
             env.step(action)
         with pytest.raises(iv4xrl.JavaError):
