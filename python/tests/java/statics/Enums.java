@@ -1,5 +1,6 @@
 package statics;
 
+import java.lang.reflect.Field;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.EnumSet;
@@ -49,6 +50,18 @@ public class Enums {
 
   public static Object fieldsInTheBodyOfAConstant(int n) {
     return Machine.class.getEnumConstants()[0].run(n);
+  }
+
+  enum Dial {
+    VOLUME;
+
+    int level = 1;
+  }
+
+  public static Object aFieldOfAConstantByReflection(int n) throws Exception {
+    Field level = Dial.class.getDeclaredField("level");
+    level.setInt(Dial.VOLUME, level.getInt(Dial.VOLUME) + n);
+    return Dial.VOLUME.level++;
   }
 
   static class Registry {

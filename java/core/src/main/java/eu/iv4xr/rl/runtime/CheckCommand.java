@@ -8,6 +8,7 @@ import eu.iv4xr.rl.environment.check.Report;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.transform.Transformed;
 import eu.iv4xr.rl.runtime.isolation.InScope;
+import eu.iv4xr.rl.runtime.isolation.Isolation;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -56,7 +57,8 @@ public final class CheckCommand {
         || (Boolean) request.get("allow_static")) {
       return served;
     }
-    Report together = run(new ClassSource(type, List.of(), false));
+    Isolation inCommon = Isolation.ofChanceOnly(type);
+    Report together = run(config -> ClassSource.create(inCommon, config));
     List<Finding> findings =
         together.findings().stream()
             .filter(finding -> finding.kind() != Finding.Kind.UNFINISHED)

@@ -53,16 +53,27 @@ final class ClassSource implements EnvironmentSource {
 
   @Override
   public Scoped create(Map<String, Object> config) {
-    Isolation next = isolationForNext();
-    InstanceScope scope = next.newScope();
+    return create(isolationForNext(), config);
+  }
+
+  static Scoped create(Isolation isolation, Map<String, Object> config) {
+    InstanceScope scope = isolation.newScope();
     scope.enter();
-    Supplier<?> constructor;
     try {
-      constructor = Construction.prepare(next.environment(), config);
+      Supplier<?> constructor = prepare(isolation.environment(), config);
+      return new Scoped(Harness.make(() -> (RLEnvironment<?, ?>) constructor.get()), scope);
+    } catch (Throwable e) {
+      scope.close();
+      throw e;
+    }
+  }
+
+  private static Supplier<?> prepare(Class<?> type, Map<String, Object> config) {
+    try {
+      return Construction.prepare(type, config);
     } catch (IllegalArgumentException e) {
       throw new Refusal("bad config: " + e.getMessage());
     }
-    return new Scoped(Harness.make(() -> (RLEnvironment<?, ?>) constructor.get()), scope);
   }
 
   @Override

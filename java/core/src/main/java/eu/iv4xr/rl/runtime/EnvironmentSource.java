@@ -30,7 +30,7 @@ interface EnvironmentSource {
     return ThreadUse.ANY;
   }
 
-  /** For each class that every instance gets a copy of, why. */
+  /** For each class whose static state each instance has for itself, why. */
   default Map<String, String> copiedClasses() {
     return Map.of();
   }

@@ -59,6 +59,9 @@ abstract class CallWalk {
   /** By name and descriptor, the methods of instantiated classes that nothing has called yet. */
   private final Map<String, List<Body>> uncalled = new HashMap<>();
 
+  private final List<Body> waitingCallbacks = new ArrayList<>();
+  private boolean callsBack;
+
   CallWalk(ClassPath classPath) {
     this.classPath = classPath;
   }
@@ -175,13 +178,24 @@ abstract class CallWalk {
         if (body.is(Opcodes.ACC_STATIC) || entry.getKey().startsWith("<")) {
           continue;
         }
-        if (dispatched.contains(entry.getKey()) || callbacks.contains(entry.getKey())) {
+        boolean callback = callbacks.contains(entry.getKey());
+        if (dispatched.contains(entry.getKey()) || (callback && callsBack)) {
           reach(body);
         } else {
+          if (callback) {
+            waitingCallbacks.add(body);
+          }
           uncalled.computeIfAbsent(entry.getKey(), key -> new ArrayList<>()).add(body);
         }
       }
     }
+  }
+
+  /** From now on, code outside the system may have been given any object that the walk has made. */
+  final void allowCallbacks() {
+    callsBack = true;
+    waitingCallbacks.forEach(this::reach);
+    waitingCallbacks.clear();
   }
 
   final void reach(Body body) {

@@ -179,7 +179,7 @@ final class ClassPath {
   /** The enum that a class is, or is the body of a constant of; else null. */
   ClassFile enumOf(String name) {
     ClassFile file = find(name);
-    if (file != null && !file.isEnum() && file.is(Opcodes.ACC_ENUM)) {
+    if (file != null && !file.isEnum()) {
       file = find(file.outline().superName);
     }
     return file != null && file.isEnum() ? file : null;

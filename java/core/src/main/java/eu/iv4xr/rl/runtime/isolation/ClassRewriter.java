@@ -64,14 +64,16 @@ final class ClassRewriter {
     changed = true;
     for (MethodNode method : List.copyOf(node.methods)) {
       if (method.name.equals(ClassFile.INITIALISER)) {
-        MethodNode repeated = Initialisers.split(layout, method);
+        boolean hasNativeCode =
+            node.methods.stream().anyMatch(each -> (each.access & Opcodes.ACC_NATIVE) != 0);
+        MethodNode repeated = Initialisers.split(layout, method, hasNativeCode);
         if (Instructions.takesNewMethods(node)) {
           node.methods.add(repeated);
         } else {
           forHolder = repeated;
         }
       } else if (!layout.isPure() && initialisesItsClass(method)) {
-        method.instructions.insert(Instructions.of(layout.fetchHolder(), Opcodes.POP));
+        method.instructions.insert(layout.ensureInitialised());
       }
     }
     return this;

@@ -114,7 +114,7 @@ final class FieldRewriter {
     if (file != null && !file.name().equals(owner)) {
       Layout layout = layouts.of(file);
       if (layout.hasHolder() && !layout.isPure() && classPath.enumOf(file.name()) == null) {
-        after(allocation, layout.fetchHolder(), Opcodes.POP);
+        after(allocation, layout.ensureInitialised());
       }
     }
   }

@@ -46,6 +46,13 @@ public final class HeldFields {
 
   private HeldFields() {}
 
+  /** The object that has the fields for the current instance: for an enum's constant, its twin. */
+  public static Object target(Object object) {
+    Slot slot =
+        object instanceof Enum<?> constant ? Slot.serving(constant.getDeclaringClass()) : null;
+    return slot == null ? object : Statics.twin((Enum<?>) object, slot.holder());
+  }
+
   /** The result of {@code Field.get} or one of its like, which is named. */
   public static Object read(Object result, Field field, String getter) {
     Held held = Held.of(field);

@@ -43,9 +43,12 @@ final class HolderClass {
     ClassNode node = new ClassNode();
     int access = Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL | Opcodes.ACC_SUPER | Opcodes.ACC_SYNTHETIC;
     node.visit(Opcodes.V1_5, access, layout.holder(), null, BASE, null);
-    node.visitField(PUBLIC_STATIC, Layout.APART, "Z", null, null);
+    node.visitField(PUBLIC_STATIC, Layout.APART, "Z", null, layout.isPure() ? 0 : 1);
     node.methods.add(constructor(layout));
     node.methods.add(own(layout));
+    if (!layout.isPure()) {
+      node.methods.add(ensureInitialised(layout));
+    }
     for (FieldNode field : layout.moved()) {
       int kept = field.access & Opcodes.ACC_VOLATILE;
       node.visitField(Opcodes.ACC_PUBLIC | kept, field.name, field.desc, null, null);
@@ -85,6 +88,18 @@ final class HolderClass {
         found,
         new TypeInsnNode(Opcodes.CHECKCAST, layout.holder()),
         Opcodes.ARETURN);
+  }
+
+  private static MethodNode ensureInitialised(Layout layout) {
+    LabelNode done = new LabelNode();
+    return implement(
+        layout.ensureInitialised(),
+        new FieldInsnNode(Opcodes.GETSTATIC, layout.holder(), Layout.APART, "Z"),
+        new JumpInsnNode(Opcodes.IFEQ, done),
+        layout.fetchHolder(),
+        Opcodes.POP,
+        done,
+        Opcodes.RETURN);
   }
 
   private static MethodNode currentValue(Layout layout, FieldNode field) {

@@ -38,7 +38,7 @@ final class ImmutableTypes {
           """
               .split(" "));
 
-  private static final Set<String> STATELESS_BASES =
+  static final Set<String> STATELESS_BASES =
       Set.of("java/lang/Object", "java/lang/Record", "java/lang/Enum", "java/lang/Number");
 
   /** Of java.time's own types, a user can implement these with state. */
@@ -62,7 +62,7 @@ final class ImmutableTypes {
       return isKnown(name);
     }
     // What can change in an enum's constants is in the enum's holder.
-    return file.is(Opcodes.ACC_ENUM) || (file.is(Opcodes.ACC_FINAL) && containsExactly(name));
+    return file.isEnum() || (file.is(Opcodes.ACC_FINAL) && containsExactly(name));
   }
 
   /** A space is as immutable as the functions that it was given. */

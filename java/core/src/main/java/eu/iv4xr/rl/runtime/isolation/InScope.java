@@ -1,11 +1,13 @@
 package eu.iv4xr.rl.runtime.isolation;
 
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
+import eu.iv4xr.rl.environment.generic.RenderMode;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
 import eu.iv4xr.rl.environment.generic.Step;
 import eu.iv4xr.rl.environment.testing.Layer;
 import java.awt.image.BufferedImage;
 import java.util.Map;
+import java.util.Set;
 
 /** An environment that enters its own scope, for a caller that knows nothing of scopes. */
 public final class InScope<O, A> extends Layer<O, A> {
@@ -47,6 +49,12 @@ public final class InScope<O, A> extends Layer<O, A> {
   public boolean[] actionMask() {
     scope.enter();
     return inner.actionMask();
+  }
+
+  @Override
+  public Set<RenderMode> renderModes() {
+    scope.enter();
+    return inner.renderModes();
   }
 
   @Override

@@ -23,7 +23,9 @@ import org.objectweb.asm.tree.MethodNode;
 final class Initialisers {
   static final String ASSERTIONS = "$assertionsDisabled";
 
-  /** The JDK reads these from the class itself. */
+  /**
+   * The JDK reads these from the class itself, as native code reads any. They get the first values.
+   */
   private static final Set<String> SERIAL_FIELDS =
       Set.of("serialVersionUID", "serialPersistentFields");
 
@@ -33,7 +35,7 @@ final class Initialisers {
    * @param initialiser its accesses have been rewritten already
    * @return the method for each holder
    */
-  static MethodNode split(Layout layout, MethodNode initialiser) {
+  static MethodNode split(Layout layout, MethodNode initialiser, boolean hasNativeCode) {
     MethodNode repeated;
     if (layout.isPure()) {
       repeated = new MethodNode(ClassRewriter.ADDED, Layout.INITIALISE, "()V", null, null);
@@ -41,7 +43,7 @@ final class Initialisers {
       fillCommonHolder(layout, initialiser);
     } else {
       repeated = ClassRewriter.moveCode(initialiser, Layout.INITIALISE);
-      initialiser.instructions = remainder(layout, repeated);
+      initialiser.instructions = remainder(layout, repeated, hasNativeCode);
     }
     // Only the stores to constants are left, and those keep their first values.
     for (AbstractInsnNode instruction : repeated.instructions.toArray()) {
@@ -79,7 +81,7 @@ final class Initialisers {
   }
 
   /** What is left for the JVM of an initialiser that is not pure. */
-  private static InsnList remainder(Layout layout, MethodNode original) {
+  private static InsnList remainder(Layout layout, MethodNode original, boolean hasNativeCode) {
     InsnList code = new InsnList();
     for (AbstractInsnNode instruction : original.instructions) {
       if (layout.file().field(ASSERTIONS, "Z") != null
@@ -96,9 +98,9 @@ final class Initialisers {
         break;
       }
     }
-    List<FieldNode> serial = new ArrayList<>(layout.moved());
-    serial.removeIf(field -> !SERIAL_FIELDS.contains(field.name));
-    return Instructions.of(code, copyToClass(layout, serial), Opcodes.RETURN);
+    List<FieldNode> visible = new ArrayList<>(layout.moved());
+    visible.removeIf(field -> !hasNativeCode && !SERIAL_FIELDS.contains(field.name));
+    return Instructions.of(code, copyToClass(layout, visible), Opcodes.RETURN);
   }
 
   private static InsnList copyToClass(Layout layout, Collection<FieldNode> fields) {

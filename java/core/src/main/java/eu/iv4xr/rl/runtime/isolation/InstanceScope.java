@@ -33,6 +33,9 @@ public final class InstanceScope {
    */
   public InstanceScope(ClassLoader loader) {
     this.loader = loader;
+    if (loader instanceof SystemLoader system) {
+      system.census().open(this);
+    }
   }
 
   static InstanceScope current() {
@@ -137,8 +140,11 @@ public final class InstanceScope {
    */
   public void close() {
     NOBODY.enter();
-    Thread.currentThread()
-        .setContextClassLoader(loader instanceof SystemLoader ? loader.getParent() : loader);
+    Thread.currentThread().setContextClassLoader(loader);
     ProcessCalls.runShutdownHooks(shutdownHooks);
+    if (loader instanceof SystemLoader system) {
+      Thread.currentThread().setContextClassLoader(system.getParent());
+      system.census().close(this);
+    }
   }
 }

@@ -49,7 +49,7 @@ public final class Isolation {
               + " apart, because its class loader does not offer its class file as a resource;"
               + " load it from a jar or a folder, or declare it with share=[...] or --share");
     }
-    return new Isolation(environment, classPath, new Layouts(classPath, declarations));
+    return new Isolation(environment, classPath, new Layouts(classPath, declarations, name));
   }
 
   /** For an instance that is alone: its chance follows its seed, and static fields stay put. */

@@ -20,7 +20,10 @@ import org.objectweb.asm.tree.MethodInsnNode;
 record Layout(ClassFile file, String whyImpure, Set<FieldNode> moved, int slot) {
   static final String HOLDER_SUFFIX = "$$Statics";
 
-  /** The holder's flag that says that the class's own fields no longer serve. */
+  /**
+   * The holder's flag that ends a short cut. With a pure initialiser, some instance may have
+   * changed a field. With any other, some instance may not have run it yet.
+   */
   static final String APART = "iv4xrl$apart";
 
   /** The method that has the code of the static initialiser. */
@@ -42,6 +45,11 @@ record Layout(ClassFile file, String whyImpure, Set<FieldNode> moved, int slot) 
   MethodInsnNode fetchHolder() {
     return new MethodInsnNode(
         Opcodes.INVOKESTATIC, holder(), "iv4xrl$own", "()L" + holder() + ";", false);
+  }
+
+  /** Runs an initialiser that is not pure, unless the current instance has. */
+  MethodInsnNode ensureInitialised() {
+    return new MethodInsnNode(Opcodes.INVOKESTATIC, holder(), "iv4xrl$ensure", "()V", false);
   }
 
   /** Takes the value of the class's own field, and gives the current instance's. */

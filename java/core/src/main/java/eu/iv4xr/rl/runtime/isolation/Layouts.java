@@ -29,9 +29,11 @@ final class Layouts {
    */
   private static final int MOST_NESTED = 24;
 
-  /** How the names start of the tables that compilers add. */
-  private static final List<String> GENERATED =
-      List.of("$VALUES", "ENUM$VALUES", "$ENTRIES", "$SwitchMap$", "$EnumSwitchMapping$");
+  /** The tables that compilers add to an enum. */
+  private static final Set<String> ENUM_TABLES = Set.of("$VALUES", "ENUM$VALUES", "$ENTRIES");
+
+  /** How the names start of the tables that they add for a switch. */
+  private static final List<String> SWITCH_TABLES = List.of("$SwitchMap$", "$EnumSwitchMapping$");
 
   private static final Set<String> UNMODIFIABLE =
       Set.of("of", "ofEntries", "copyOf", "emptyList", "emptySet", "emptyMap");
@@ -42,14 +44,29 @@ final class Layouts {
   private final ClassPath classPath;
   private final Declarations declarations;
   private final ImmutableTypes types;
+  private final boolean instancesSetProperties;
   private final Map<ClassFile, Layout> layouts = new HashMap<>();
   private final Set<FieldNode> constants = new HashSet<>();
   private final Set<ClassFile> deciding = new HashSet<>();
 
-  Layouts(ClassPath classPath, Declarations declarations) {
+  Layouts(ClassPath classPath, Declarations declarations, String environment) {
     this.classPath = classPath;
     this.declarations = declarations;
     types = new ImmutableTypes(classPath);
+    instancesSetProperties =
+        classPath.lineage(environment).stream()
+            .flatMap(file -> classPath.methods(file).stream())
+            .flatMap(method -> Stream.of(method.instructions.toArray()))
+            .anyMatch(
+                each ->
+                    each instanceof MethodInsnNode call
+                        && call.owner.equals("java/lang/System")
+                        && call.name.matches("setProperty|[gs]etProperties"));
+  }
+
+  /** Whether the environment's own class does, as a way to hand its config to initialisers. */
+  boolean instancesSetProperties() {
+    return instancesSetProperties;
   }
 
   ClassPath classPath() {
@@ -140,7 +157,7 @@ final class Layouts {
   private static boolean isSwitchTable(ClassFile file) {
     boolean tables = file.is(Opcodes.ACC_SYNTHETIC) && !file.outline().fields.isEmpty();
     for (FieldNode field : file.outline().fields) {
-      tables &= ClassPath.startsWithAny(field.name, GENERATED);
+      tables &= ClassPath.startsWithAny(field.name, SWITCH_TABLES);
     }
     return tables;
   }
@@ -160,8 +177,7 @@ final class Layouts {
     }
     boolean byKind =
         isFixed(field)
-            || ((field.access & Opcodes.ACC_SYNTHETIC) != 0
-                && ClassPath.startsWithAny(field.name, GENERATED))
+            || (file.isEnum() && ENUM_TABLES.contains(field.name))
             || (ImmutableTypes.isSpace(field.desc) && !purity.makesMutableObjects());
     for (MethodNode method : classPath.methods(file)) {
       boolean initialiser = method.name.equals(ClassFile.INITIALISER);
@@ -180,10 +196,16 @@ final class Layouts {
     return true;
   }
 
-  /** A lambda that captures nothing, or an unmodifiable collection of immutable values. */
+  /**
+   * A lambda that captures nothing, an empty array, or an unmodifiable collection of immutable
+   * values.
+   */
   private boolean makesConstant(AbstractInsnNode maker, FieldNode field) {
     if (maker instanceof InvokeDynamicInsnNode lambda) {
       return lambda.desc.startsWith("()");
+    }
+    if (Instructions.is(maker, Opcodes.ANEWARRAY)) {
+      return Instructions.is(maker.getPrevious(), Opcodes.ICONST_0);
     }
     Matcher collection = FLAT_COLLECTION.matcher(String.valueOf(field.signature));
     if (!(maker instanceof MethodInsnNode call)

@@ -4,6 +4,7 @@ import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.lang.invoke.MethodHandles;
 import java.lang.reflect.Method;
 import java.sql.Driver;
+import java.sql.DriverManager;
 import java.util.Arrays;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
@@ -26,6 +27,8 @@ public final class Loading {
    */
   public static void loadDrivers(Class<?> caller) {
     if (caller.getClassLoader() instanceof SystemLoader own && own.claimDriverLoading()) {
+      // The application around this server must still get its own drivers.
+      new InstanceScope(own.getParent()).call(DriverManager::getDrivers);
       try {
         ServiceLoader.load(Driver.class, own).stream().forEach(ServiceLoader.Provider::get);
       } catch (ServiceConfigurationError e) {

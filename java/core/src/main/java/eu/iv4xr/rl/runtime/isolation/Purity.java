@@ -23,8 +23,9 @@ final class Purity extends CallWalk {
           """
           \\[.*|java/lang/(Object|Enum|Record|String(Builder|Buffer)?|CharSequence|(Strict)?Math\
           |Number|Boolean|Character|Byte|Short|Integer|Long|Float|Double|Iterable|Comparable\
-          |Class|(Inheritable)?ThreadLocal|Throwable|\\w+(Exception|Error))\\..*\
-          |java/lang/System\\.(arraycopy|getLogger|lineSeparator)\
+          |Class|Throwable|\\w+(Exception|Error))\\..*\
+          |java/lang/(Inheritable)?ThreadLocal\\.(<init>|withInitial)\
+          |java/lang/System\\.(arraycopy|getLogger|getenv|lineSeparator)\
           |java/lang/invoke/MethodHandles(\\.lookup|\\$Lookup\\.find(VarHandle|Virtual))\
           |java/lang/invoke/MethodType\\..*|java/nio/charset/Charset\\..*\
           |java/util/((function|regex|stream|random|concurrent/atomic|concurrent/locks)/)?[\\w$]+\\..*\
@@ -39,9 +40,16 @@ final class Purity extends CallWalk {
           java/util/(Timer|ServiceLoader|Scanner|Formatter|ResourceBundle|Date|\\w*Calendar)\\..*\
           |java/time/\\w*(Clock|Source)\\..*|java/util/concurrent/locks/LockSupport\\..*\
           |java/lang/Class\\.(forName|newInstance|getEnumConstants|getResource.*)\
-          |java/lang/(Integer|Long|Boolean)\\.get(Integer|Long|Boolean)|.*/NumpyRandom\\..*\
+          |.*/NumpyRandom\\..*\
           |.*\\.(now|randomUUID|setDefault|printStackTrace|parallel\\w*)\
           """);
+
+  private static final Set<String> READS_PROPERTY =
+      Set.of(
+          "java/lang/System.getProperty",
+          "java/lang/Boolean.getBoolean",
+          "java/lang/Integer.getInteger",
+          "java/lang/Long.getLong");
 
   private final Layouts layouts;
   private final ClassFile subject;
@@ -110,8 +118,11 @@ final class Purity extends CallWalk {
     } else if (instruction.getOpcode() == Opcodes.NEW) {
       String made = ((TypeInsnNode) instruction).desc;
       makesMutableObjects |= classPath.find(made) != null && !layouts.types().containsExactly(made);
-    } else if (instruction instanceof InvokeDynamicInsnNode dynamic
-        && dynamic.bsm.getOwner().equals(Instructions.LAMBDAS)) {
+    } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
+      if (!dynamic.bsm.getOwner().equals(Instructions.LAMBDAS)) {
+        allowCallbacks(); // Joining strings calls toString.
+        return;
+      }
       for (Type captured : Type.getArgumentTypes(dynamic.desc)) {
         makesMutableObjects |= !layouts.types().contains(captured);
       }
@@ -143,7 +154,8 @@ final class Purity extends CallWalk {
   /** Takes in the methods of another class's constant, if its type tells which they are. */
   private boolean meet(Type type) {
     if (type.getSort() == Type.ARRAY) {
-      return meet(type.getElementType());
+      // A constant array is a compiler's table, or is empty.
+      return !layouts.types().contains(type.getElementType()) || meet(type.getElementType());
     }
     ClassFile file = type.getSort() == Type.OBJECT ? classPath.find(type.getInternalName()) : null;
     if (file == null) {
@@ -158,10 +170,17 @@ final class Purity extends CallWalk {
   @Override
   void callOut(Body body, MethodInsnNode call, String owner) {
     String method = owner + "." + call.name;
+    if (!call.name.equals("<init>") || !ImmutableTypes.STATELESS_BASES.contains(owner)) {
+      allowCallbacks();
+    }
     boolean unseeded = RandomCalls.isUnseeded(call);
     makesUnseededRandom |= unseeded;
     draws |= !call.name.equals("<init>") && (unseeded || (owner + call.desc).contains("Random"));
-    if (!PURE.matcher(method).matches() || IMPURE.matcher(method).matches()) {
+    boolean pure =
+        READS_PROPERTY.contains(method)
+            ? !layouts.instancesSetProperties()
+            : PURE.matcher(method).matches() && !IMPURE.matcher(method).matches();
+    if (!pure) {
       reject("calls " + method.replace('/', '.'));
     }
   }

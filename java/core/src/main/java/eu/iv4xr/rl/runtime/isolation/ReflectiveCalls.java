@@ -78,7 +78,12 @@ final class ReflectiveCalls {
       site.redirect(HeldFields.class, LOOKUP);
       return;
     }
-    site.before(site.keep());
+    if (call.owner.equals(FIELD)) {
+      site.before(site.spill(), site.operand(0), site.operand(1));
+      site.before(hook("target", "(" + OBJECT + ")" + OBJECT), site.operandsFrom(2));
+    } else {
+      site.before(site.keep());
+    }
     if (call.owner.equals(LOOKUP)) {
       site.after(site.operand(0), hook("accessor", "(" + HANDLE + "L" + LOOKUP + ";)" + HANDLE));
     } else if (!call.owner.equals(FIELD)) {

@@ -3,6 +3,7 @@ package eu.iv4xr.rl.runtime.isolation;
 import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 
@@ -14,6 +15,7 @@ final class Slot {
   private final Class<?> type;
   private final Class<?> holderClass;
   private final MethodHandles.Lookup lookup;
+  private final VarHandle apart;
   private final Map<Integer, Enum<?>> constants = new ConcurrentHashMap<>();
 
   /** The holder that a pure initialiser fills while the JVM runs it; else null. */
@@ -26,6 +28,8 @@ final class Slot {
     this.type = type;
     this.holderClass = holderClass;
     lookup = Reflection.call(() -> MethodHandles.privateLookupIn(type, MethodHandles.lookup()));
+    apart =
+        Reflection.call(() -> lookup.findStaticVarHandle(holderClass, Layout.APART, boolean.class));
   }
 
   static Slot of(Class<?> holderClass) {
@@ -63,13 +67,15 @@ final class Slot {
       if (beingFilled != null) {
         return beingFilled;
       }
-      setApart(true);
+      if (layout.isPure()) {
+        setApart(true);
+      }
       inUse = true;
       initialisation =
           scope.initialisations.computeIfAbsent(
               this, key -> new Initialisation(type.getName(), newHolder()));
     }
-    if (initialisation.complete(this::initialise)) {
+    if (initialisation.complete(() -> initialise(scope))) {
       scope.remember(layout.slot(), initialisation.holder());
     }
     return initialisation.holder();
@@ -89,9 +95,8 @@ final class Slot {
     return constants.computeIfAbsent(made.ordinal(), ordinal -> made);
   }
 
-  private void setApart(boolean apart) {
-    Reflection.call(() -> lookup.findStaticVarHandle(holderClass, Layout.APART, boolean.class))
-        .set(apart);
+  void setApart(boolean value) {
+    apart.set(value);
   }
 
   private Statics newHolder() {
@@ -100,7 +105,7 @@ final class Slot {
     return holder;
   }
 
-  private void initialise() {
+  private void initialise(InstanceScope scope) {
     if (!type.isInterface()) {
       Statics.initialise(type.getSuperclass());
       initialiseInterfaces(type);
@@ -114,6 +119,9 @@ final class Slot {
       } catch (Throwable e) {
         throw new ExceptionInInitializerError(e);
       }
+    }
+    if (!layout.isPure()) {
+      ((SystemLoader) type.getClassLoader()).census().initialised(scope, this);
     }
   }
 

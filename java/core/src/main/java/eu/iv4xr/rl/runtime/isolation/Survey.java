@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.objectweb.asm.Opcodes;
@@ -75,8 +76,10 @@ final class Survey extends CallWalk {
   Survey(ClassPath classPath, Layouts layouts, String environment) {
     super(classPath);
     this.layouts = layouts;
+    allowCallbacks();
     handOver(environment);
     for (ClassFile file : classPath.lineage(environment)) {
+      handOverAll(Objects.requireNonNullElse(file.outline().signature, ""));
       for (MethodNode method : methodsOf(file).values()) {
         if (method.name.equals("<init>")) {
           handOverParameters(method);

@@ -28,6 +28,7 @@ final class SystemLoader extends PluginLoader {
 
   private final BiFunction<String, byte[], byte[]> instrumenter;
   private final Map<String, Optional<Slot>> slots = new ConcurrentHashMap<>();
+  private final Census census = new Census();
   private final AtomicBoolean driversLoaded = new AtomicBoolean();
 
   SystemLoader(
@@ -147,6 +148,10 @@ final class SystemLoader extends PluginLoader {
       known = slots.get(name);
     }
     return known.orElse(null);
+  }
+
+  Census census() {
+    return census;
   }
 
   boolean keepsApart(Class<?> type) {

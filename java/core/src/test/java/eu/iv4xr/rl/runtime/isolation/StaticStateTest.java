@@ -14,6 +14,7 @@ import java.lang.reflect.Method;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntSupplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -173,6 +174,29 @@ class StaticStateTest {
     Isolation isolation = isolate(compile(folder, table, env("", step)));
     assertEquals(List.of(417, 417), List.of(step(isolation), step(isolation)));
     assertEquals(Map.of(), isolation.causes());
+  }
+
+  @Test
+  void anInitialiserReadsThePropertyThatItsOwnInstanceSet() throws Exception {
+    String key = getClass().getName();
+    String sized = "public class Sized { static final int SIZE = Integer.getInteger(\"%s\"); }";
+    String step =
+        "System.setProperty(\"%1$s\", \"\" + (Integer.getInteger(\"%1$s\", 0) + 1)); return Sized.SIZE;";
+    Isolation isolation =
+        isolate(compile(folder, sized.formatted(key), env("", step.formatted(key))));
+    assertEquals(List.of(1, 2), List.of(step(isolation), step(isolation)));
+    System.clearProperty(key);
+  }
+
+  @Test
+  void anInstanceRunsAnInitialiserThatAllEarlierOnesHaveRun() throws Exception {
+    String noisy = "public class Noisy { static { Counter.next(); } static void call() {} }";
+    Isolation isolation =
+        isolate(
+            compile(
+                folder, Fixture.COUNTER, noisy, env("", "Noisy.call(); return Counter.count;")));
+    IntSupplier late = Fixture.instance(isolation);
+    assertEquals(List.of(1, 1, 1), List.of(step(isolation), late.getAsInt(), step(isolation)));
   }
 
   @Test
