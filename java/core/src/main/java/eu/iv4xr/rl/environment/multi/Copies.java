@@ -75,7 +75,12 @@ enum Copies {
       Set<Object> set = value instanceof Set ? new LinkedHashSet<>(copy) : null;
       return set != null && set.size() == copy.size() ? set : copy;
     }
-    return value instanceof CharSequence text ? new StringBuilder(text) : value;
+    return value instanceof CharSequence text ? copyText(text) : value;
+  }
+
+  @SuppressWarnings("UnnecessaryStringBuilder") // A record's component may have that type.
+  private static StringBuilder copyText(CharSequence text) {
+    return new StringBuilder(text);
   }
 
   /** Whether a variable that holds {@code value} could hold {@code copy}. */
