@@ -4,24 +4,19 @@ import eu.iv4xr.rl.environment.reflect.Reflection;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /** Keeps each instance on one thread, from its constructor to its {@code close}. */
 final class PinnedExecutor extends StepExecutor {
   private final int size;
-  private final ExecutorService[] workers;
-  private final Thread[] threads;
+  private final Worker[] workers;
 
   PinnedExecutor(int size, int mostThreads, String name) {
     super(name);
     this.size = size;
-    workers = new ExecutorService[Math.min(size, mostThreads)];
-    threads = new Thread[workers.length];
-    Arrays.setAll(
-        workers, i -> Executors.newSingleThreadExecutor(task -> threads[i] = newThread(task)));
+    workers = new Worker[Math.min(size, mostThreads)];
+    Arrays.setAll(workers, i -> new Worker(this::newThread, workers.length <= CORES));
   }
 
   /** Neighbouring rows share a thread, so that two threads seldom write one cache line. */
@@ -63,7 +58,8 @@ final class PinnedExecutor extends StepExecutor {
   @Override
   public <T> T call(int row, Supplier<T> work) {
     int worker = workerOf(row);
-    if (isAborted() && busyThreads().contains(threads[worker])) {
+    if (isAborted()
+        && busyThreads().stream().anyMatch(busy -> busy.equals(workers[worker].thread()))) {
       // Its thread is stuck in a step, and the instance must still be closed.
       return work.get();
     }
@@ -86,8 +82,8 @@ final class PinnedExecutor extends StepExecutor {
 
   @Override
   public void close() {
-    for (ExecutorService worker : workers) {
-      worker.shutdownNow();
+    for (Worker worker : workers) {
+      worker.close();
     }
   }
 }

@@ -1,7 +1,7 @@
 package eu.iv4xr.rl.runtime.stepping;
 
 import eu.iv4xr.rl.connector.Patience;
-import java.util.Optional;
+import java.util.Arrays;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
@@ -17,33 +17,36 @@ import java.util.function.Supplier;
 final class PooledExecutor extends StepExecutor {
   private static final long STALL_MILLIS = 2;
   private static final long IDLE_SECONDS = 10;
-  private static final LongConsumer UNTIMED = nanos -> {};
 
-  /** The number of threads that the user asked for, or 0. */
-  private final int fixed;
+  /** One for each core. */
+  private final Worker[] workers;
 
-  private final ExecutorService pool;
+  /** For instances that wait. */
+  private final ExecutorService overflow;
+
   private final ScheduledExecutorService timer;
   private final ThreadCountTuner tuner;
   private final StallDetector stalls;
   private final Patience patience = Patience.forMemory();
 
-  PooledExecutor(int size, Optional<Integer> threads, String name) {
+  PooledExecutor(int size, String name) {
     super(name);
-    fixed = threads.orElse(0);
-    pool =
-        fixed > 0
-            ? Executors.newFixedThreadPool(fixed, this::newThread)
-            : new ThreadPoolExecutor(
-                0,
-                MOST_THREADS,
-                IDLE_SECONDS,
-                TimeUnit.SECONDS,
-                new SynchronousQueue<>(),
-                this::newThread);
+    workers = new Worker[Math.min(size, CORES)];
+    Arrays.setAll(workers, i -> new Worker(this::newThread, true));
+    overflow =
+        new ThreadPoolExecutor(
+            0,
+            MOST_THREADS,
+            IDLE_SECONDS,
+            TimeUnit.SECONDS,
+            new SynchronousQueue<>(),
+            this::newThread);
     timer = Executors.newSingleThreadScheduledExecutor(this::newThread);
     tuner = new ThreadCountTuner(Math.min(size, CORES), Math.min(size, MOST_THREADS));
-    stalls = new StallDetector(this::afterStall, (loop, more) -> addThreads(loop, 0, more));
+    stalls =
+        new StallDetector(
+            this::afterStall,
+            (loop, more) -> addThreads(loop, workers.length, workers.length + more));
   }
 
   @SuppressWarnings("FutureReturnValueIgnored") // The look does not throw.
@@ -84,12 +87,10 @@ final class PooledExecutor extends StepExecutor {
    * @param callers 1 if the calling thread will take part, and else 0
    */
   private ParallelLoop begin(int[] rows, IntConsumer job, boolean timed, int callers) {
-    int width = Math.min(rows.length, fixed > 0 ? fixed : tuner.width());
-    LongConsumer record = timed && fixed == 0 ? nanos -> tuner.record(rows.length, nanos) : UNTIMED;
+    int width = Math.min(rows.length, tuner.width());
+    LongConsumer record = timed ? nanos -> tuner.record(rows.length, nanos) : nanos -> {};
     ParallelLoop loop = new ParallelLoop(rows, job, Math.min(width, CORES), record);
-    if (fixed == 0) {
-      stalls.watch(loop);
-    }
+    stalls.watch(loop);
     addThreads(loop, callers, width);
     return loop;
   }
@@ -99,7 +100,12 @@ final class PooledExecutor extends StepExecutor {
     try {
       for (int thread = first; thread < end && loop.unclaimed() > 0; thread++) {
         int number = thread;
-        pool.execute(() -> whileBusy(() -> loop.work(number)));
+        Runnable task = () -> whileBusy(() -> loop.work(number));
+        if (thread < workers.length && workers[thread].isIdle()) {
+          workers[thread].execute(task);
+        } else {
+          overflow.execute(task);
+        }
       }
     } catch (RejectedExecutionException | OutOfMemoryError noThreadToBeHad) {
       // The threads that the loop has go on, and the stall detector asks again.
@@ -114,6 +120,7 @@ final class PooledExecutor extends StepExecutor {
   @Override
   public void close() {
     timer.shutdownNow();
-    pool.shutdownNow();
+    overflow.shutdownNow();
+    Arrays.stream(workers).forEach(Worker::close);
   }
 }

@@ -31,11 +31,15 @@ public abstract sealed class StepExecutor implements AutoCloseable
   }
 
   /**
-   * @param threads how many instances may be in a call at once; empty to let the executor choose
+   * @param threads how many threads the instances are spread over, for good; empty to let the
+   *     executor choose
    */
   public static StepExecutor of(int size, ThreadUse use, Optional<Integer> threads, String name) {
     return switch (use) {
-      case ANY -> new PooledExecutor(size, threads, name);
+      case ANY ->
+          threads.isEmpty()
+              ? new PooledExecutor(size, name)
+              : new PinnedExecutor(size, threads.get(), name);
       case FIXED -> new PinnedExecutor(size, threads.orElse(CORES), name);
       case OWN -> new PinnedExecutor(size, threads.orElse(MOST_THREADS), name);
     };
