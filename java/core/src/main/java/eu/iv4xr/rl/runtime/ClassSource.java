@@ -10,6 +10,7 @@ import eu.iv4xr.rl.runtime.isolation.ThreadUse;
 import java.lang.reflect.Modifier;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
 
 /** Instances of a class, made by its constructor and kept apart from one another's static state. */
@@ -32,6 +33,12 @@ final class ClassSource implements EnvironmentSource {
     this.type = type;
     this.shared = List.copyOf(shared);
     this.isolated = isolated;
+    if (!isolated) {
+      // While the server binds and its client connects. A failure recurs when it is waited for.
+      Thread ahead = new Thread(new FutureTask<>(this::isolation), "iv4xrl-survey");
+      ahead.setDaemon(true);
+      ahead.start();
+    }
   }
 
   private synchronized Isolation isolation() {
