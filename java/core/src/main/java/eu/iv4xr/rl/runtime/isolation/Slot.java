@@ -16,7 +16,7 @@ final class Slot {
   private final Class<?> holderClass;
   private final MethodHandles.Lookup lookup;
   private final VarHandle apart;
-  private final Map<Integer, Enum<?>> constants = new ConcurrentHashMap<>();
+  private final Map<String, Enum<?>> constants = new ConcurrentHashMap<>();
 
   /** The holder that a pure initialiser fills while the JVM runs it; else null. */
   private volatile Statics common;
@@ -92,7 +92,7 @@ final class Slot {
   }
 
   Enum<?> constant(Enum<?> made) {
-    return constants.computeIfAbsent(made.ordinal(), ordinal -> made);
+    return constants.computeIfAbsent(made.name(), name -> made);
   }
 
   void setApart(boolean value) {

@@ -6,6 +6,7 @@ import java.util.Arrays;
  * The static fields of one class, for one instance. Subclasses are generated, and only rewritten
  * code calls the public methods.
  */
+@SuppressWarnings("EnumOrdinal") // It works on any enum, as EnumMap does.
 public abstract class Statics {
   static final Statics[] NONE = {};
 
