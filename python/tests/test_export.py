@@ -232,7 +232,7 @@ def test_a_custom_extractor_may_ignore_keys(exported, in_java):
     features = {"features_extractor_class": OnlyDials}
     features["features_extractor_kwargs"] = {"features_dim": 8}
     model = untrained("PPO", Noise(MIXED, TORQUES), policy_kwargs=features)
-    assert_same_actions(in_java(exported(model), MIXED, TORQUES), predict(model), MIXED)
+    assert_same_actions(in_java(exported(model, "--trust"), MIXED, TORQUES), predict(model), MIXED)
 
 
 def test_java_refuses_a_cut_file_or_damaged_spaces_or_else_acts_as_before(exported, jvm, tmp_path):

@@ -125,20 +125,18 @@ def test_close_ends_the_jvm_though_the_trace_cannot_be_ended(tmp_path, launch, s
 
 
 @pytest.mark.slow
-def test_an_earlier_model_export_table_and_curve_stay(tmp_path, connect):
-    from tqdm import tqdm
-
+def test_an_earlier_model_export_and_curve_stay(tmp_path, connect):
     from iv4xrl.policies.export import export
     from iv4xrl.training import ppo
-    from iv4xrl.training.progress import Progress
+    from iv4xrl.training.folder import Table
+    from iv4xrl.training.progress import draw_curve
 
     agent = ppo.new_agent(connect("CartPole", num_envs=16))
-    ppo.learn(agent, 1, [progress := Progress(tqdm(total=1, disable=True))])
+    tables = [Table(tmp_path / name, 0) for name in ("episodes.csv", "evaluations.csv")]
     for name, write in {
         "model.zip": agent.save,
         "model.onnx": lambda path: export(agent, path),
-        "episodes.csv": progress.write_table,
-        "curve.png": lambda path: progress.draw_curve(path, "title"),
+        "curve.png": lambda path: draw_curve(path, "title", *tables),
     }.items():
         write(tmp_path / name)
         with failing_without_a_change(tmp_path, 100):

@@ -18,7 +18,7 @@ import iv4xrl
 from iv4xrl.cli import main
 from iv4xrl.jvm import logs
 
-COMMANDS = ["check", "explore", "openenv", "play", "replay", "train"]
+COMMANDS = ["check", "evaluate", "explore", "openenv", "play", "replay", "train"]
 
 
 @pytest.fixture(autouse=True)

@@ -16,6 +16,7 @@ from iv4xrl import files, interrupts
 from iv4xrl.cli import main
 from iv4xrl.exploring import explore
 from iv4xrl.exploring.judge import Judge
+from iv4xrl.training.folder import RESULTS
 from servers import eventually
 
 ATM = os.path.join(os.path.dirname(__file__), "..", "..", "examples", "atm", "CashMachineEnv.java")
@@ -76,7 +77,8 @@ def test_training_refuses_a_second_run_and_saves_when_it_is_told_to_stop(tmp_pat
     with working(*line) as process:
         assert "in use by another run" in CliRunner().invoke(main, line).output
         stop(process, number, whom)
-    assert set(os.listdir(tmp_path)) == {"model.zip", "model.onnx", "curve.png", "episodes.csv"}
+    # Whether there is a best model yet depends on when the signal came.
+    assert set(os.listdir(tmp_path)) | {"best.zip"} == set(RESULTS)
     assert Agent.load(tmp_path / "model.zip").model.num_timesteps >= 3200
 
 

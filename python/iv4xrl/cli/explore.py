@@ -12,8 +12,8 @@ import click
 
 from iv4xrl.cli import _runs
 from iv4xrl.cli._extras import needing
+from iv4xrl.cli._models import model_file, trust_option
 from iv4xrl.cli._target import Target, with_target
-from iv4xrl.cli.train import model_file
 from iv4xrl.errors import BridgeError
 from iv4xrl.exploring import Exploration, explore
 from iv4xrl.playing import players
@@ -51,12 +51,14 @@ _POSITIVE = click.FloatRange(0, min_open=True)
 @click.option("--hang-seconds", type=_POSITIVE, default=5.0, help="A longer step is a hang.")
 @click.option("--shrink-seconds", type=_POSITIVE, default=10.0, help="For each finding.")
 @click.option("--max-findings", type=click.IntRange(1), help="Stop early at so many.")
+@trust_option
 def command(
     target: Target,
     policy: str,
     coverage: tuple[str, ...],
     no_coverage: bool,
     out: Path | None,
+    trust: bool,
     **settings: Any,
 ) -> None:
     """Search ENV for faults, and write a trace and a JUnit test of each, and a report.
@@ -76,7 +78,7 @@ def command(
             result = explore(
                 target.name,
                 folder,
-                policy=_policy(target, policy, settings["seed"]),
+                policy=_policy(target, policy, settings["seed"], trust),
                 coverage=() if no_coverage else coverage or None,
                 progress=True,
                 **target.options,
@@ -89,14 +91,14 @@ def command(
     sys.exit(_FOUND if result.findings else _TROUBLE if result.wrapper_faults else 0)
 
 
-def _policy(target: Target, name: str, seed: int) -> Any:
+def _policy(target: Target, name: str, seed: int, trust: bool) -> Any:
     if name in ("guided", "random"):
         return name
     model = model_file(name)
     if not model.is_file():
         raise ValueError(f"there is no file {model}; --policy is guided, random or a model")
     with target.open() as env, needing("train"):
-        return players.saved(env, model, seed, sample=True)
+        return players.saved(env, model, seed, sample=True, trust=trust)
 
 
 def _summarise(result: Exploration, folder: Path) -> None:

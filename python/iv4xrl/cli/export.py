@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from iv4xrl.cli._extras import needing
-from iv4xrl.cli.train import model_file
+from iv4xrl.cli._models import model_file, trust_option
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -21,17 +21,18 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--normalize", type=_FILE, help="The statistics that VecNormalize.save wrote.")
 @click.option("--raw-observations", is_flag=True, help="The VecNormalize changed rewards only.")
 @click.option("--channels-first", is_flag=True, help="The environment's pictures are C, H, W.")
+@trust_option
 def command(
     model: Path,
     out: Path | None,
     normalize: Path | None,
     raw_observations: bool,
     channels_first: bool,
+    trust: bool,
 ) -> None:
     """Write MODEL as one ONNX file that Java can run with no Python.
 
     MODEL is a folder or a zip from `iv4xrl train`, or a zip from Stable-Baselines3 or sb3-contrib.
-    Such files can run code: export only what you trust.
     """
     model = model_file(model)
     out = out or model.with_suffix(".onnx")
@@ -42,9 +43,9 @@ def command(
         from iv4xrl.policies.export import export
 
     export(
-        saved.load_model(model),
+        saved.load_model(model, trust=trust),
         out,
-        normalizer=saved.load_normalizer(normalize) if normalize else None,
+        normalizer=saved.load_normalizer(normalize, trust=trust) if normalize else None,
         raw_observations=raw_observations,
         channels_first=channels_first,
     )

@@ -7,16 +7,16 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from iv4xrl.cli._extras import needing
+from iv4xrl.cli._models import model_file, trust_option
 from iv4xrl.cli._target import Target, with_target
-from iv4xrl.cli.train import model_file
 from iv4xrl.playing import episode, players
 from iv4xrl.playing.controls import Controls, Typist, aloud
 from iv4xrl.proxies.env import Env
+from iv4xrl.training.evaluation import STEPS_WITHOUT_A_LIMIT
 
 if TYPE_CHECKING:
     from iv4xrl.playing.window import PlayWindow
 
-_STEPS_WITHOUT_A_LIMIT = 1000
 _KEYBOARD_FPS = 60
 
 
@@ -39,6 +39,7 @@ _KEYBOARD_FPS = 60
 @click.option("--text", is_flag=True, help="Play in the terminal, with no window.")
 @click.option("--fps", type=click.IntRange(1, 1000), help="Replaces the environment's rate.")
 @click.option("--sample", is_flag=True, help="Draw MODEL's actions, rather than take the best.")
+@trust_option
 def command(
     target: Target,
     policy: str,
@@ -48,6 +49,7 @@ def command(
     text: bool,
     fps: int | None,
     sample: bool,
+    trust: bool,
 ) -> None:
     """Show ENV played by chance, from the keyboard or by a trained agent."""
     if video and text:
@@ -62,13 +64,13 @@ def command(
             player = _person(env, window)
         elif model:
             with needing("train"):
-                player = players.saved(env, model, seed, sample=sample)
+                player = players.saved(env, model, seed, sample=sample, trust=trust)
         else:
             player = players.chance(env.action_space, seed)
         in_terminal = env.render_mode != "rgb_array"
         if in_terminal and not person:
             player = aloud(player, env)
-        limit = None if person or env.max_episode_steps else _STEPS_WITHOUT_A_LIMIT
+        limit = None if person or env.max_episode_steps else STEPS_WITHOUT_A_LIMIT
         with contextlib.suppress(episode.QuitError):
             for number in range(1, episodes + 1):
                 outcome = episode.play(

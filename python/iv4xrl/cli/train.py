@@ -1,97 +1,221 @@
 """`iv4xrl train`."""
 
 import contextlib
+import dataclasses
+import math
 import re
+import shutil
 from pathlib import Path
 from typing import Any
 
 import click
-from tqdm import tqdm
+from click.core import ParameterSource
 
 from iv4xrl import files, interrupts
 from iv4xrl.cli import _runs
 from iv4xrl.cli._extras import needing
+from iv4xrl.cli._models import trust_option
 from iv4xrl.cli._target import Target, with_target
+from iv4xrl.jvm import java
+from iv4xrl.training import folder
+from iv4xrl.training.folder import CURVE, EPISODES, EXPORTED, MODEL
 
-MODEL, CURVE, EPISODES, EXPORTED = "model.zip", "curve.png", "episodes.csv", "model.onnx"
+_FOLDER: dict[str, Any] = {"file_okay": False, "writable": True, "path_type": Path}
+_NETWORK, _WIDEST, _DEEPEST = "64,64", 8192, 16
+_TUNING = ("gamma", "learning_rate", "entropy")
+_TASK = ("max_episode_steps", "on_error", "invariants")
+"""With the config, the launch options that a resumed run keeps. None of them names code."""
 
 
-def model_file(path: str | Path) -> Path:
-    """Wherever a command takes a model, it takes the folder of a training run too."""
-    return Path(path, MODEL) if Path(path).is_dir() else Path(path)
+def _widths(text: str) -> str:
+    widths = re.fullmatch(r"[1-9][0-9]{0,3}(,[1-9][0-9]{0,3})*", text) and text.split(",")
+    if not widths or len(widths) > _DEEPEST or max(map(int, widths)) > _WIDEST:
+        raise ValueError(f"give up to {_DEEPEST} widths from 1 to {_WIDEST}, such as 256,256")
+    return text
 
 
-@click.command("train")
+def _number(_: object, __: object, value: float | None) -> float | None:
+    if value is not None and math.isnan(value):
+        raise click.BadParameter("nan is not a number")
+    return value
+
+
+@click.command("train", context_settings={"show_default": True})
 @with_target
-@click.option("--steps", type=click.IntRange(1), default=100_000, show_default=True)
-@click.option("--num-envs", type=click.IntRange(1), default=16, show_default=True)
-@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0, show_default=True)
+@click.option(
+    "--steps",
+    type=click.IntRange(1),
+    help="With --resume, so many more.  [default: 100000, or what the resumed run has left]",
+)
+@click.option("--num-envs", type=click.IntRange(1), default=16)
+@click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0)
 @click.option(
     "--out",
-    type=click.Path(file_okay=False, writable=True, path_type=Path),
+    type=click.Path(**_FOLDER),
     help="The folder for the results.  [default: a new one under runs/]",
 )
 @click.option(
-    "--gamma", type=click.FloatRange(0, 1), default=0.99, show_default=True, help="The discount."
+    "--resume",
+    type=click.Path(exists=True, **_FOLDER),
+    metavar="RUN",
+    help="Go on from this folder's checkpoint, with its config and options unless given anew.",
+)
+@click.option(
+    "--checkpoint-seconds",
+    type=click.FloatRange(0),
+    default=30.0,
+    callback=_number,
+    help=f"How often {MODEL} is saved.",
+)
+@click.option(
+    "--evaluate-steps",
+    type=click.IntRange(0),
+    help="Steps between evaluations; 0 for none.  [default: by what one costs]",
+)
+@click.option("--evaluate-episodes", type=click.IntRange(2, 10**6), default=16)
+@click.option(
+    "--target-return", type=float, callback=_number, help="Stop at an evaluation this good."
+)
+@click.option(
+    "--network", type=_widths, default=_NETWORK, metavar="WIDTHS", help="The hidden layers."
+)
+@click.option(
+    "--gamma", type=click.FloatRange(0, 1), default=0.99, callback=_number, help="The discount."
 )
 @click.option(
     "--learning-rate",
     type=click.FloatRange(0, 1, min_open=True),
+    callback=_number,
     help="It falls to 0 over the run.  [default: 0.001, or 0.0003 with pictures]",
 )
 @click.option(
     "--entropy",
     type=click.FloatRange(0, 10),
+    callback=_number,
     help="The weight of exploration.  [default: 0.01, or 0 for continuous actions]",
 )
-@click.option("--export", "exporting", is_flag=True, help=f"Also write {EXPORTED}, for Java.")
+@click.option("--export", is_flag=True, help=f"Also write {EXPORTED}, for Java.")
+@trust_option
 def command(
-    target: Target, steps: int, num_envs: int, out: Path | None, exporting: bool, **settings: Any
+    target: Target,
+    steps: int | None,
+    out: Path | None,
+    resume: Path | None,
+    trust: bool,
+    **options: Any,
 ) -> None:
     """Train an agent on ENV with PPO, and save it with its learning curve.
 
-    Ctrl-C, SIGTERM and SIGHUP stop early and save.
+    Ctrl-C, SIGTERM and SIGHUP stop early and save. After a kill, --resume goes on.
     """
+    if resume and out and resume.resolve() != out.resolve():
+        raise click.UsageError("a resumed run stays in its folder; copy that first, to branch off")
     with contextlib.ExitStack() as stack:
-        if out is not None:
+        last_step = steps or 100_000
+        if out := resume or out:
             stack.enter_context(files.claimed(out))
-            _require_no_results(out)
+            if resume:
+                target, options, last_step = _continuing(resume, target, options, steps)
+            else:
+                _require_no_results(out)
+        if options["target_return"] is not None and options["evaluate_steps"] == 0:
+            raise click.UsageError("--target-return needs evaluations, but --evaluate-steps is 0")
         with needing("train"):
             from iv4xrl.training import ppo
-            from iv4xrl.training.progress import Progress
+            from iv4xrl.training.agent import Agent
+            from iv4xrl.training.run import Plan, Run
 
-            if exporting:
+            if options["export"]:
                 from iv4xrl.policies.export import export
 
-        envs = stack.enter_context(contextlib.closing(target.open_vec(num_envs)))
-        agent = ppo.new_agent(envs, **settings)
+        envs = stack.enter_context(contextlib.closing(target.open_vec(options["num_envs"])))
+        if resume:
+            agent = Agent.load(resume / MODEL, trust=trust)
+            given = {name: options[name] for name in _TUNING if _given(name)}
+            ppo.tune(agent, **ppo.tuning(agent) | given)
+            ppo.move(agent, envs)
+            last_step = agent.model.num_timesteps + steps if steps else last_step
+            click.echo(f"Resuming at step {agent.model.num_timesteps:,} of {last_step:,}", err=True)
+        else:
+            network = [int(width) for width in options["network"].split(",")]
+            tuning = {name: options[name] for name in _TUNING}
+            agent = ppo.new_agent(envs, seed=options["seed"], network=network, **tuning)
         if out is None:
             names = _runs.numbered(re.sub(r"\W", "_", envs.name.rpartition(".")[2]))
             out = stack.enter_context(_runs.new_folder(names))
             stack.enter_context(files.claimed(out))
-        title = f"{type(agent.model).__name__} on {envs.name}"
-        bar = tqdm(desc=title, total=steps, unit=" steps", unit_scale=True, mininterval=0.5)
-        progress = Progress(bar)
+        plan = Plan(**{field.name: options[field.name] for field in dataclasses.fields(Plan)})
+        run = Run(agent, envs, out, plan, trust=trust)
         try:
-            with bar:
-                ppo.learn(agent, steps, [progress])
+            run.save()
+            folder.add_stage(
+                out,
+                java=None if target.address else java.version(java.find()),
+                environment=target.name,
+                launch=target.options,
+                options=options | ppo.tuning(agent),
+                first_step=agent.model.num_timesteps,
+                last_step=last_step,
+            )
+            run.learn(last_step)
         finally:
             # Hours of learning must outlive Ctrl-C, an exception in Java, and the terminal.
-            if agent.model.num_timesteps:
-                with interrupts.deferred():
-                    agent.save(out / MODEL)
-                    progress.write_table(out / EPISODES)
-                    progress.draw_curve(out / CURVE, title)
+            with interrupts.deferred():
+                if resume or agent.model.num_timesteps:
+                    run.save()
                     with contextlib.suppress(OSError):
-                        click.echo(progress.summary())
+                        click.echo(run.summary())
                         click.echo(f"Saved {MODEL}, {CURVE} and {EPISODES} in {out}")
-                    if exporting:
+                    if options["export"]:
                         export(agent, out / EXPORTED)
                         click.echo(f"Exported {out / EXPORTED}")
-    click.echo(f"To watch it, give `iv4xrl play` the same ENV and --policy {out / MODEL}")
+                else:
+                    _remove_results(out)
+    click.echo(f"Give `iv4xrl evaluate` or `iv4xrl play` the same ENV and --policy {out}")
+
+
+def _given(name: str) -> bool:
+    return click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE
+
+
+def _continuing(
+    run: Path, target: Target, options: dict[str, Any], steps: int | None
+) -> tuple[Target, dict[str, Any], int]:
+    """What the run had, but for what is given anew, and the step at which it was to end."""
+    if not (run / MODEL).is_file():
+        raise click.ClickException(f"{run} holds no {MODEL}, so there is nothing to resume")
+    if not (stages := folder.stages(run)):
+        if not steps:
+            raise click.UsageError(f"{run} has no {folder.RECORD}, so --resume needs --steps")
+        stages = [{"launch": {"config": {}}, "options": {"network": _NETWORK}, "last_step": 0}]
+    launch, earlier = stages[-1]["launch"], stages[-1]["options"]
+    if _given("network") and options["network"] != earlier.get("network"):
+        raise click.UsageError(f"the network of {run} is {earlier.get('network')}, and stays so")
+    # A target that was met would end any further steps at once.
+    anew = {name for name in options if _given(name) or (steps and name == "target_return")}
+    context, options = click.get_current_context(), dict(options)
+    for parameter in context.command.params:
+        if (name := parameter.name) in options.keys() - anew and name in earlier:
+            try:
+                options[name] = parameter.process_value(context, earlier[name])
+            except (click.BadParameter, TypeError) as error:
+                raise click.ClickException(f"{run / folder.RECORD}: {name}: {error}") from None
+    task = {name: launch[name] for name in _TASK if name in launch.keys() - target.options.keys()}
+    target = target.changed(config=launch["config"] | target.options["config"], **task)
+    return target, options, stages[-1]["last_step"]
 
 
 def _require_no_results(out: Path) -> None:
-    for each in (MODEL, CURVE, EPISODES, EXPORTED):
+    for each in folder.RESULTS:
         if (out / each).exists():
-            raise click.ClickException(f"{out / each} exists; remove it, or change --out")
+            raise click.ClickException(
+                f"{out / each} exists; remove it, change --out, or go on with --resume {out}"
+            )
+
+
+def _remove_results(out: Path) -> None:
+    """A run that took no step must not stand in the way of the next try."""
+    shutil.rmtree(out / folder.EVENTS, ignore_errors=True)
+    for each in folder.RESULTS:
+        with contextlib.suppress(OSError):
+            (out / each).unlink()

@@ -22,11 +22,17 @@ def find(tool: str = "java") -> str:
     raise BridgeError(f"there is no `{tool}` on PATH, and JAVA_HOME is not set. {_ADVICE}")
 
 
-def require_recent(java: str) -> None:
-    """Raises if this Java is too old. It starts a JVM, so it is for explaining a failure."""
+def version(java: str) -> str | None:
+    """Such as 17.0.9, or 1.8.0_402. It starts a JVM."""
     run = subprocess.run(
         [java, "-version"], capture_output=True, text=True, errors="replace", timeout=30
     )
-    version = re.search(r'version "((?:1\.)?(\d+)[^"]*)"', run.stderr)
-    if version and int(version[2]) < OLDEST:
-        raise BridgeError(f"{java} is Java {version[1]}, which is too old. {_ADVICE}")
+    found = re.search(r'version "(\d[^"]*)"', run.stderr)
+    return found[1] if found else None
+
+
+def require_recent(java: str) -> None:
+    """Raises if this Java is too old. It starts a JVM, so it is for explaining a failure."""
+    found = version(java)
+    if found and int(re.split(r"\D", found)[0]) < OLDEST:
+        raise BridgeError(f"{java} is Java {found}, which is too old. {_ADVICE}")

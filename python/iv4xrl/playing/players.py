@@ -25,10 +25,12 @@ def chance(space: spaces.Space[Any], seed: int | None) -> Player:
     return choose
 
 
-def saved(env: Env, path: str | os.PathLike[str], seed: int | None, *, sample: bool) -> Player:
+def saved(
+    env: Env, path: str | os.PathLike[str], seed: int | None, *, sample: bool, trust: bool
+) -> Player:
     from iv4xrl.training.agent import Agent
 
-    agent = Agent.load(path)
+    agent = Agent.load(path, trust=trust)
     agent.require_spaces(env.observation_space, env.action_space, env.name)
     agent.model.set_random_seed(seed)
     return lambda observation, mask: agent.act(observation, mask, deterministic=not sample)

@@ -1,19 +1,19 @@
 """A trained policy that takes and gives the environment's own values, and its file."""
 
 import os
+import warnings
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 from sb3_contrib import MaskablePPO
-from sb3_contrib.common.maskable.policies import MaskableActorCriticPolicy
 from stable_baselines3 import PPO
 
 from iv4xrl import files
 from iv4xrl.errors import BridgeError
 from iv4xrl.training.actions import ActionRows
 from iv4xrl.training.observations import ObservationRows
-from iv4xrl.training.zips import load_as, saved_attributes
+from iv4xrl.training.zips import ModelZip
 
 SPACES = "iv4xrl_spaces"
 
@@ -32,18 +32,38 @@ class Agent:
         self.observations = ObservationRows(observation_space)
         self.actions = ActionRows(action_space)
 
+    @property
+    def masked(self) -> bool:
+        return isinstance(self.model, MaskablePPO)
+
     def act(
         self, observation: Any, mask: np.ndarray | None = None, *, deterministic: bool = True
     ) -> Any:
-        """For one observation. A policy that was trained with masks needs `info["action_mask"]`."""
-        row = self.observations.encode(observation)
-        if not isinstance(self.model, MaskablePPO):
-            outputs, _ = self.model.predict(row, deterministic=deterministic)
-        elif mask is None:
+        """For one observation or a batch. An agent with masks needs `info["action_mask"]`."""
+        if self.masked and mask is None:
             raise BridgeError("this policy was trained with action masks, but got none")
-        else:
-            outputs, _ = self.model.predict(row, deterministic=deterministic, action_masks=mask)
-        return self.actions.decode(outputs)
+        return self.predict(observation, deterministic=deterministic, action_masks=mask)[0]
+
+    def predict(
+        self,
+        observation: Any,
+        state: Any = None,
+        episode_start: np.ndarray | None = None,
+        deterministic: bool = False,
+        action_masks: np.ndarray | None = None,
+    ) -> tuple[Any, Any]:
+        """As Stable-Baselines3's models do it: the action or a batch of them, and the state."""
+        if self.masked and action_masks is None:
+            warnings.warn(
+                "this agent was trained with action masks, and without them may choose a forbidden "
+                "action. Give action_masks=, as sb3_contrib's evaluate_policy does",
+                stacklevel=2,
+            )
+        batch = self.observations.batch_of(observation)
+        masks: dict[str, Any] = {"action_masks": action_masks} if self.masked else {}
+        rows = self.observations.encode(observation, batch)
+        outputs, state = self.model.predict(rows, state, episode_start, deterministic, **masks)
+        return self.actions.decode(outputs, batch), state
 
     def require_spaces(
         self, observation_space: spaces.Space[Any], action_space: spaces.Space[Any], name: str
@@ -65,11 +85,13 @@ class Agent:
             self.model.save(file)
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Agent":
-        """The file holds pickles, which can run code: load only what you trust."""
-        saved = saved_attributes(path)
-        if SPACES not in saved:
+    def load(cls, path: str | os.PathLike[str], *, trust: bool = False) -> "Agent":
+        """Runs no code from the file. One that needs unknown classes opens only with `trust`."""
+        saved = ModelZip(path, trust=trust)
+        if SPACES not in saved.attributes:
             raise BridgeError(f"{os.fspath(path)} is not a model that `iv4xrl train` saved")
-        masked = issubclass(saved["policy_class"], MaskableActorCriticPolicy)
-        model = load_as(MaskablePPO if masked else PPO, path, for_training=True)
-        return cls(model, *saved[SPACES])
+        model = saved.load(for_training=True)
+        match getattr(model, SPACES):
+            case (spaces.Space() as observation_space, spaces.Space() as action_space):
+                return cls(model, observation_space, action_space)
+        raise BridgeError(f"cannot load {os.fspath(path)}: its spaces are damaged")

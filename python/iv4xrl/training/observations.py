@@ -8,7 +8,7 @@ import numpy as np
 from gymnasium import spaces
 
 from iv4xrl.errors import BridgeError
-from iv4xrl.training.leaves import leaves
+from iv4xrl.training.leaves import Leaf, leaves
 
 _LARGEST = np.finfo(np.float32).max
 _LARGEST_EXACT = 2**24
@@ -39,10 +39,16 @@ class ObservationRows:
                         f"whole numbers apart only within ±{_LARGEST_EXACT:,}. Count from 0 in Java"
                     )
 
+    def batch_of(self, observation: Any) -> tuple[int, ...]:
+        """The length of a batch of observations, or nothing for a single one."""
+        leaf = next(leaf for leaf in self.leaves if leaf.size)
+        shape = _values(leaf, observation).shape
+        return shape[:1] if len(shape) > len(leaf.space.shape) else ()
+
     def encode(self, observation: Any, batch: tuple[int, ...] = ()) -> np.ndarray:
         rows = np.empty((*batch, *self.space.shape), self.space.dtype)
         for leaf in self.leaves:
-            values = np.asarray(functools.reduce(operator.getitem, leaf.path, observation))
+            values = _values(leaf, observation)
             if values.dtype.kind == "f" and not (fit := np.abs(values) <= _LARGEST).all():
                 raise BridgeError(
                     f"the {leaf.name} holds {values[~fit][0]}, but the network needs numbers "
@@ -50,3 +56,7 @@ class ObservationRows:
                 )
             rows[..., leaf.columns] = values.reshape(*batch, leaf.size)
         return rows
+
+
+def _values(leaf: Leaf, observation: Any) -> np.ndarray:
+    return np.asarray(functools.reduce(operator.getitem, leaf.path, observation))

@@ -1,6 +1,6 @@
 """Sets up PPO for an environment, and runs it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,7 +9,13 @@ from gymnasium import spaces
 from sb3_contrib import MaskablePPO
 from stable_baselines3 import PPO
 from stable_baselines3.common.callbacks import BaseCallback
-from stable_baselines3.common.utils import ConstantSchedule, FloatSchedule, LinearSchedule
+from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.utils import (
+    ConstantSchedule,
+    FloatSchedule,
+    LinearSchedule,
+    get_device,
+)
 from stable_baselines3.common.vec_env import VecEnvWrapper, VecNormalize
 from stable_baselines3.common.vec_env.base_vec_env import VecEnvStepReturn
 
@@ -52,14 +58,11 @@ class _Rows(VecEnvWrapper):
 
 
 class _Slowing(BaseCallback):
-    """Lets the learning rate fall over one call of `learn`, by the steps before each rollout."""
+    """Lets the learning rate fall from one step to another, by the steps before each rollout."""
 
-    def __init__(self, steps: int) -> None:
+    def __init__(self, first: int, last: int) -> None:
         super().__init__()
-        self._steps = steps
-
-    def _on_training_start(self) -> None:
-        self._first = self.model.num_timesteps
+        self._first, self._steps = first, last - first
 
     def _on_rollout_start(self) -> None:
         left = 1 - (self.model.num_timesteps - self._first) / self._steps
@@ -76,8 +79,12 @@ def new_agent(
     gamma: float = 0.99,
     learning_rate: float | None = None,
     entropy: float | None = None,
+    network: Sequence[int] = (64, 64),
 ) -> Agent:
-    """An untrained agent on `envs`: MaskablePPO if they have masks, and else PPO."""
+    """An untrained agent on `envs`: MaskablePPO if they have masks, and else PPO.
+
+    `network` holds the widths of the hidden layers, which the policy and the value each have.
+    """
     rows = _Rows(envs)
     rows.observations.require_exact_choices()
     masked = "action_mask" in envs.reset(seed=seed)[1]
@@ -97,13 +104,14 @@ def new_agent(
         gamma=gamma,
         ent_coef=entropy,
         policy_kwargs={
+            "net_arch": list(network),
             "features_extractor_class": Features,
             "features_extractor_kwargs": {"original": envs.single_observation_space},
             # The default noise is as wide as half the range, and sends many actions to its ends.
             **({"log_std_init": -0.7} if continuous else {}),
         },
         seed=seed,
-        device="auto" if pictures else "cpu",
+        device=_device(rows.observations),
     )
     return Agent(model, envs.single_observation_space, envs.single_action_space)
 
@@ -119,9 +127,54 @@ def learn(
 
     A loaded agent needs `envs`. Any other goes on with its earlier ones, unless it gets new ones.
     """
-    model = agent.model
     if envs is not None:
-        _move(agent, envs)
+        move(agent, envs)
+    _prepare(agent)
+    first = agent.model.num_timesteps
+    own = [Standardising(), _Slowing(first, first + steps)]
+    agent.model.learn(steps, [*own, *callbacks], reset_num_timesteps=False)
+
+
+def updates(agent: Agent, last_step: int, callbacks: Sequence[BaseCallback]) -> Iterator[None]:
+    """Trains until `last_step`, and pauses after each update, when the agent is fit to be saved.
+
+    The learning rate falls as in one unbroken run from step 0.
+    """
+    _prepare(agent)
+    # The default logger would make a folder at each call.
+    agent.model.set_logger(Logger(None, []))
+    every = [Standardising(), _Slowing(0, last_step), *callbacks]
+    while agent.model.num_timesteps < last_step:
+        # One rollout never reaches this interval, so the logger keeps the update's figures.
+        agent.model.learn(1, every, log_interval=2, reset_num_timesteps=False)
+        yield
+
+
+def reseed(agent: Agent, seed: int) -> None:
+    """The next rollout begins new episodes, which differ from those begun at any other step."""
+    model = agent.model
+    assert model.env is not None
+    model.set_random_seed(
+        np.random.SeedSequence([seed, model.num_timesteps]).generate_state(1).item()
+    )
+    model.set_env(model.env, force_reset=True)
+
+
+def tuning(agent: Agent) -> dict[str, float]:
+    """The settings in force, by the keywords of `tune`."""
+    model = agent.model
+    rate = FloatSchedule(model.learning_rate)(1)
+    return {"gamma": model.gamma, "learning_rate": rate, "entropy": model.ent_coef}
+
+
+def tune(agent: Agent, *, gamma: float, learning_rate: float, entropy: float) -> None:
+    """Takes full effect at the next `move`."""
+    agent.model.gamma, agent.model.ent_coef = gamma, entropy
+    agent.model.learning_rate = LinearSchedule(learning_rate, 0, 1)
+
+
+def _prepare(agent: Agent) -> None:
+    model = agent.model
     if model.env is None:
         raise BridgeError("a loaded agent has no environment; call learn(agent, steps, envs=envs)")
     if not any(map(picture_layout, agent.observations.leaves)):
@@ -129,14 +182,18 @@ def learn(
         torch.set_num_threads(1)
     # The caller may have used the environments since the last call.
     model.set_env(model.env, force_reset=True)
-    model.learn(steps, [Standardising(), _Slowing(steps), *callbacks], reset_num_timesteps=False)
 
 
-def _move(agent: Agent, envs: VectorEnv) -> None:
+def move(agent: Agent, envs: VectorEnv) -> None:
+    """Gives the agent other instances to learn on, of any number."""
     agent.require_spaces(envs.single_observation_space, envs.single_action_space, envs.name)
     model, masked = agent.model, "action_mask" in envs.reset()[1]
-    if masked != isinstance(model, MaskablePPO):
+    if masked != agent.masked:
         raise BridgeError(f"of the agent and {envs.name}, only one has action masks")
+    model.device = _device(agent.observations)
+    model.policy.to(model.device)
+    # Loading puts the optimiser's state where the weights are.
+    model.policy.optimizer.load_state_dict(model.policy.optimizer.state_dict())
     model.n_envs = envs.num_envs
     model.n_steps, model.batch_size = _rollout(envs.num_envs)
     model.rollout_buffer = type(model.rollout_buffer)(
@@ -149,6 +206,10 @@ def _move(agent: Agent, envs: VectorEnv) -> None:
         n_envs=model.n_envs,
     )
     model.set_env(_scaling_rewards(_Rows(envs), model.gamma))
+
+
+def _device(observations: ObservationRows) -> torch.device:
+    return get_device("auto" if any(map(picture_layout, observations.leaves)) else "cpu")
 
 
 def _rollout(num_envs: int) -> tuple[int, int]:

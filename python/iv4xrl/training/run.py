@@ -1,0 +1,128 @@
+"""A run of `iv4xrl train`: learning, with its checkpoints, evaluations and reports."""
+
+import contextlib
+from dataclasses import dataclass
+from pathlib import Path
+
+from tqdm import tqdm
+
+from iv4xrl import files
+from iv4xrl.proxies.vector import VectorEnv
+from iv4xrl.training import ppo, progress
+from iv4xrl.training.agent import Agent
+from iv4xrl.training.events import Events
+from iv4xrl.training.folder import BEST, CURVE, EPISODES, EVALUATIONS, EVENTS, MODEL, Table
+from iv4xrl.training.intervals import Interval
+from iv4xrl.training.selection import Selection
+
+_CURVE_SECONDS = 10
+_EVENT_SECONDS = 5
+_EVENTS_IN_A_SHORT_RUN = 100
+
+
+@dataclass(frozen=True)
+class Plan:
+    """By the command's options."""
+
+    seed: int
+    checkpoint_seconds: float
+    evaluate_steps: int | None
+    evaluate_episodes: int
+    target_return: float | None
+
+
+class Run:
+    """Goes on from the agent's own count of steps, and from what the folder holds up to it."""
+
+    def __init__(
+        self, agent: Agent, envs: VectorEnv, folder: Path, plan: Plan, *, trust: bool
+    ) -> None:
+        self._agent, self._folder, self._plan = agent, folder, plan
+        self._title = f"{type(agent.model).__name__} on {envs.name}"
+        self._episodes = Table(folder / EPISODES, self._step)
+        self._evaluations = Table(folder / EVALUATIONS, self._step)
+        self._selection = Selection(
+            agent,
+            envs,
+            folder / BEST,
+            self._episodes,
+            count=plan.evaluate_episodes,
+            every=plan.evaluate_steps,
+            required=plan.target_return is not None,
+            trust=trust,
+        )
+        self._reached = False
+
+    @property
+    def _step(self) -> int:
+        return self._agent.model.num_timesteps
+
+    def learn(self, last_step: int) -> None:
+        """Until `last_step` or the target. However it ends, the caller saves afterwards."""
+        seconds = self._plan.checkpoint_seconds
+        saving, drawing = Interval(seconds), Interval(min(seconds, _CURVE_SECONDS))
+        logging, stride = Interval(_EVENT_SECONDS), last_step / _EVENTS_IN_A_SHORT_RUN
+        ppo.reseed(self._agent, self._plan.seed)
+        with (
+            contextlib.closing(Events(self._folder / EVENTS, self._step)) as events,
+            tqdm(
+                desc=self._title,
+                initial=min(self._step, last_step),
+                total=last_step,
+                unit=" steps",
+                unit_scale=True,
+                mininterval=0.5,
+            ) as bar,
+        ):
+            callbacks = [progress.Progress(bar, self._episodes), events]
+            for _ in ppo.updates(self._agent, last_step, callbacks):
+                last = self._step >= last_step
+                if not last and saving.is_over():
+                    self._checkpoint()
+                due = self._selection.is_due(last=last)
+                if last or due or logging.is_over() or self._step - events.last_step >= stride:
+                    events.write_means(self._step)
+                if due:
+                    self._evaluate(events)
+                if self._reached:
+                    break
+                if not last and drawing.is_over():
+                    # On Windows a viewer may hold the file, which is no reason to stop learning.
+                    with contextlib.suppress(files.WriteError):
+                        self._draw()
+
+    def _evaluate(self, events: Events) -> None:
+        result = self._selection.evaluate()
+        ppo.reseed(self._agent, self._plan.seed)
+        mean, error = result.mean_return, result.standard_error
+        self._evaluations.append(self._step, mean, error, len(result.returns), result.unfinished)
+        self._evaluations.flush()
+        events.write(self._step, {"eval/mean_reward": mean, "eval/standard_error": error})
+        target = self._plan.target_return
+        self._reached = target is not None and mean >= target
+
+    def _checkpoint(self) -> None:
+        """The tables come first, so that a kill leaves them no shorter than the model's steps."""
+        try:
+            self._episodes.flush(durably=True)
+            self._evaluations.flush(durably=True)
+        finally:
+            self._agent.save(self._folder / MODEL)
+
+    def _draw(self) -> None:
+        progress.draw_curve(self._folder / CURVE, self._title, self._episodes, self._evaluations)
+
+    def save(self) -> None:
+        self._checkpoint()
+        if self._step:
+            self._draw()
+
+    def summary(self) -> str:
+        lines = [progress.summary(self._episodes)]
+        if self._selection.best:
+            step, result = self._selection.best
+            lines.append(f"{BEST} is from step {step:,}, with {result}.")
+        if (target := self._plan.target_return) is not None:
+            outcome = "was reached" if self._reached else "was not reached"
+            lines.append(f"The target return of {target:g} {outcome} in {self._step:,} steps.")
+        return "\n".join(lines)
