@@ -203,7 +203,7 @@ def test_a_step_that_fails_leaves_no_earlier_mask_behind(connect, monkeypatch):
     env.reset(seed=0)
     env.action_masks()
     env.reset(seed=0)
-    monkeypatch.setattr(env, "_read", interrupt)
+    monkeypatch.setattr(env._session, "reader", interrupt)
     with pytest.raises(KeyboardInterrupt):
         env.step(2)
     assert_same(env.action_masks(), np.array([True, False, True]))

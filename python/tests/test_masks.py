@@ -67,3 +67,12 @@ def test_an_environment_whose_mask_is_null_has_none(connect):
     assert envs.reset()[1] == {}
     with pytest.raises(iv4xrl.BridgeError, match="has no masks"):
         envs.action_masks()
+
+
+def test_a_state_without_a_mask_is_restored_after_states_with_one(connect):
+    env = connect("Masked", config={"pauses": True})
+    env.reset()
+    saved = env.snapshot()
+    env.step(np.zeros(40, int))
+    env.restore(saved)
+    np.testing.assert_array_equal(env.step(np.zeros(40, int))[4]["action_mask"], mask_of(1))

@@ -151,7 +151,8 @@ def test_static_fields_do_not_mix_instances(launch, transport, isolation, caplog
         envs = launch("Legacy", num_envs=3, isolation=isolation, transport=transport)
     envs.reset()
     envs.step([1, 2, 3])
-    assert envs.step([1, 2, 3])[0].tolist() == [2, 4, 6]
+    observations, *_, info = envs.step([1, 2, 3])
+    assert (observations.tolist(), info["view"].tolist()) == ([2, 4, 6], [[2], [4], [6]])
     if isolation == "process":
         assert len(set(envs.server_pids)) == 3
     else:

@@ -48,6 +48,7 @@ class Session(Generic[Writer, Reader]):
         self.server_pid: int | None = None
         self._make_writer, self._make_reader = make_writer, make_reader
         self._connection: Connection | None = None
+        self._masks: MaskColumns | None = None
         self._closed = False
         self._late_error: Exception | None = None
         self._recovering = threading.Lock()
@@ -150,6 +151,7 @@ class Session(Generic[Writer, Reader]):
     def _explain(self, error: RejectedError | LinkLostError | LinkTimeoutError) -> Exception:
         if isinstance(error, RejectedError):
             self.ready = True
+            self.outdate_masks()
             return to_exception(error.args[0], self.recipe)
         assert self._connection is not None
         try:
@@ -204,7 +206,8 @@ class Session(Generic[Writer, Reader]):
         connection, self._connection = self._connection, None
         if connection is not None:
             # The mapping goes with the last view of it.
-            for name in ("writer", "reader", "_masks", "_link"):
+            self._masks = None
+            for name in ("writer", "reader", "_link"):
                 if hasattr(self, name):
                     delattr(self, name)
             connection.close(gently=gently)

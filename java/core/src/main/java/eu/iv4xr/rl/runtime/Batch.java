@@ -229,8 +229,6 @@ final class Batch implements AutoCloseable {
         rows,
         row -> {
           stepRow(row);
-          // Now, so that `ready` can report this row alone.
-          outcomes.checkInfo(row, this::abandon);
           pending.finish(row);
         });
   }
@@ -262,7 +260,7 @@ final class Batch implements AutoCloseable {
     }
     reported = rows;
     try {
-      return outcomes.tail(rows, named, this::abandon);
+      return outcomes.tail(rows, named);
     } catch (InstanceFailure e) {
       throw e;
     } catch (Throwable e) {
@@ -277,10 +275,6 @@ final class Batch implements AutoCloseable {
       instances[row].runner.abandonEpisode();
       outcomes.setPhase(row, EnvironmentRunner.Phase.FAILED);
     }
-  }
-
-  private void abandon(int row, Throwable error) {
-    instances[row].fail(error, outcomes);
   }
 
   @Override

@@ -125,7 +125,7 @@ sealed class Instance<O, A> permits TruncatingInstance {
     return closed;
   }
 
-  void fail(Throwable error, Outcomes outcomes) {
+  private void fail(Throwable error, Outcomes outcomes) {
     runner.abandonEpisode();
     outcomes.setFailure(index, error);
   }

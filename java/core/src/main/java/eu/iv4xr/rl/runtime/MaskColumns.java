@@ -20,7 +20,7 @@ final class MaskColumns {
   private static final int MOST_BYTES = 64 << 20;
 
   final int flags;
-  private final int maskedOffset;
+  final int maskedOffset;
   private final Layout<boolean[]> masks;
 
   MaskColumns(EnvironmentRunner<?, ?> first, int size, int start) {

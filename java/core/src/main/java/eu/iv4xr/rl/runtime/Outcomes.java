@@ -3,12 +3,12 @@ package eu.iv4xr.rl.runtime;
 import eu.iv4xr.rl.connector.Header;
 import eu.iv4xr.rl.connector.encoding.InfoColumns;
 import eu.iv4xr.rl.connector.encoding.Output;
+import eu.iv4xr.rl.connector.encoding.PlainValues;
 import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.BiConsumer;
 import java.util.zip.CRC32C;
 
 /**
@@ -95,7 +95,7 @@ final class Outcomes {
 
   void setInfo(int row, Map<String, ?> info) {
     if (!info.isEmpty()) {
-      infos[row] = info;
+      infos[row] = detach(info);
       noteExtras();
     }
   }
@@ -105,7 +105,7 @@ final class Outcomes {
   }
 
   void setEnding(int row, byte[] observation, Map<String, ?> info) {
-    endings[row] = writeInfo(info, Output.scratch().packed(observation)).toBytes();
+    endings[row] = Output.scratch().packed(observation).detached(detach(info)).toBytes();
     noteExtras();
   }
 
@@ -129,7 +129,7 @@ final class Outcomes {
   /** A checksum of the rewards, flags and observations that were last written. */
   long digest() {
     CRC32C digest = new CRC32C();
-    digest.update(frame.slice(Header.BYTES, frame.capacity() - Header.BYTES));
+    digest.update(frame.slice(Header.BYTES, masks.maskedOffset - Header.BYTES));
     Arrays.stream(packed).filter(Objects::nonNull).forEach(digest::update);
     return digest.getValue();
   }
@@ -138,34 +138,17 @@ final class Outcomes {
    * The tail of the reply that reports some rows.
    *
    * @param named whether the client needs to be told which rows these are
-   * @param abandon ends the episode of a row whose info cannot be sent
    * @throws InstanceFailure if any of the rows failed
    */
-  byte[] tail(int[] rows, boolean named, BiConsumer<Integer, Throwable> abandon) {
+  byte[] tail(int[] rows, boolean named) {
     if (!anyExtras && packedParts == 0 && !named) {
       return Header.NO_TAIL;
     }
     try {
       requireNoFailure(rows);
       return write(rows, named);
-    } catch (IllegalArgumentException e) {
-      for (int row : rows) {
-        checkInfo(row, abandon);
-      }
-      requireNoFailure(rows);
-      throw e;
     } finally {
       discard(rows);
-    }
-  }
-
-  void checkInfo(int row, BiConsumer<Integer, Throwable> abandon) {
-    try {
-      if (infos[row] != null) {
-        writeInfo(infos[row], Output.scratch());
-      }
-    } catch (Throwable fault) {
-      abandon.accept(row, fault);
     }
   }
 
@@ -178,9 +161,9 @@ final class Outcomes {
     }
   }
 
-  private static Output writeInfo(Map<String, ?> info, Output out) {
+  private static Map<String, ?> detach(Map<String, ?> info) {
     try {
-      return out.value(info);
+      return PlainValues.detach(info);
     } catch (IllegalArgumentException e) {
       throw new IllegalArgumentException("info cannot be sent: " + e.getMessage());
     }
@@ -207,7 +190,7 @@ final class Outcomes {
       out.packed(packed[rows[i]]);
     }
     if (!batched) {
-      return out.value(info(0)).arrayHeader(0).toBytes();
+      return out.detached(info(0)).arrayHeader(0).toBytes();
     }
     InfoColumns columns = new InfoColumns(rows.length);
     int ended = 0;

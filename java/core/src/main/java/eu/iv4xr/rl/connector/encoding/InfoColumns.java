@@ -71,7 +71,7 @@ public final class InfoColumns {
         out.binary(present);
       }
       NdArray<?> dense = uniform ? dense() : null;
-      out.value(dense == null ? Arrays.asList(values) : dense);
+      out.detached(dense == null ? Arrays.asList(values) : dense);
     }
 
     /** One array for the whole column, or null if its values are not numbers or arrays of them. */

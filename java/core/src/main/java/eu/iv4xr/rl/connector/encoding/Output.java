@@ -99,7 +99,12 @@ public final class Output {
 
   /** Any value that info may hold. */
   public Output value(Object value) {
-    PlainValues.write(this, value, 0);
+    return detached(PlainValues.detach(value, 0));
+  }
+
+  /** A value that {@link PlainValues#detach} gave, or a list of such. */
+  public Output detached(Object value) {
+    PlainValues.write(this, value);
     return this;
   }
 

@@ -50,7 +50,7 @@ final class PinnedExecutor extends StepExecutor {
               done.countDown();
             }
           };
-      workers[worker].execute(() -> whileBusy(task));
+      workers[worker].execute(() -> runWhileBusy(task));
     }
     return done;
   }
@@ -64,7 +64,8 @@ final class PinnedExecutor extends StepExecutor {
       return work.get();
     }
     CompletableFuture<Supplier<T>> outcome = new CompletableFuture<>();
-    workers[worker].execute(() -> whileBusy(() -> outcome.complete(attempt(work))));
+    // The outcome is told once the worker is no longer busy, or the next call would find it stuck.
+    workers[worker].execute(() -> outcome.complete(whileBusy(() -> attempt(work))));
     return outcome.join().get();
   }
 

@@ -100,7 +100,7 @@ final class PooledExecutor extends StepExecutor {
     try {
       for (int thread = first; thread < end && loop.unclaimed() > 0; thread++) {
         int number = thread;
-        Runnable task = () -> whileBusy(() -> loop.work(number));
+        Runnable task = () -> runWhileBusy(() -> loop.work(number));
         if (thread < workers.length && workers[thread].isIdle()) {
           workers[thread].execute(task);
         } else {

@@ -66,13 +66,21 @@ public abstract sealed class StepExecutor implements AutoCloseable
   }
 
   /** Runs work on a worker, which counts as busy meanwhile. */
-  final void whileBusy(Runnable work) {
+  final <T> T whileBusy(Supplier<T> work) {
     busy.add(Thread.currentThread());
     try {
-      work.run();
+      return work.get();
     } finally {
       busy.remove(Thread.currentThread());
     }
+  }
+
+  final void runWhileBusy(Runnable work) {
+    whileBusy(
+        () -> {
+          work.run();
+          return null;
+        });
   }
 
   /** Waits through interrupts, which an environment that ran on this thread may still send. */
