@@ -123,7 +123,8 @@ final class FieldRewriter {
     ClassPath.Declared declared = classPath.resolve(access);
     Layout layout = layouts.ofEnum(access.owner);
     boolean writes = Instructions.writes(access);
-    boolean toTwin = method.name.equals("<init>") && layout == layouts.ofEnum(owner) && !adopted;
+    boolean toTwin =
+        method.name.equals("<init>") && layout.equals(layouts.ofEnum(owner)) && !adopted;
     if (declared == null || (writes ? toTwin : layouts.holding(declared) == null)) {
       return;
     }

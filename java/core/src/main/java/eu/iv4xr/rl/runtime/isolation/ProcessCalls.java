@@ -63,7 +63,7 @@ public final class ProcessCalls {
     if (ForkJoinTask.inForkJoinPool()) {
       return ForkJoinTask.invokeAll(tasks);
     }
-    tasks.forEach(ProcessCalls::fork);
+    tasks.forEach(commonPool()::execute);
     tasks.forEach(ForkJoinTask::join);
     return tasks;
   }
