@@ -22,6 +22,7 @@ PATTERNS = sorted(
 )
 ACTIONS = np.array([[2, 7, 4, 1, 7, 8], [3, 6, 6, 5, 2, 9], [8, 1, 7, 3, 4, 4]])
 """A row for each instance."""
+WIDE_COMMON_POOL = "-Djava.util.concurrent.ForkJoinPool.common.parallelism=3"
 
 
 def play(classes, copies=1, **keywords):
@@ -39,7 +40,7 @@ def results(compiled):
     classes = compiled("statics")
     return {
         "a JVM each": play(classes, isolation="process"),
-        "one JVM": play(classes, copies=3, num_threads=2),
+        "one JVM": play(classes, copies=3, num_threads=2, jvm_options=[WIDE_COMMON_POOL]),
         "shared": play(classes, share="statics.*", num_threads=1),
     }
 
@@ -50,7 +51,7 @@ def test_every_pattern_of_static_state_gives_the_results_of_a_jvm_each(results):
     assert {name for name in PATTERNS if "failed" in str(expected[name])} == set()
     assert {name for name in PATTERNS if results["shared"][name] == expected[name]} == set()
     wrong = {name: got for name, got in results["one JVM"].items() if got != expected[name] * 3}
-    assert wrong == {}
+    assert list(wrong) == []
 
 
 @pytest.fixture

@@ -77,7 +77,10 @@ public class Faulty extends RLEnvironment<Faulty.Gauges, Integer> {
   }
 
   private Gauges observe() {
-    double noise = fault == Fault.UNSEEDED ? new java.security.SecureRandom().nextDouble() : random().nextDouble();
+    double noise =
+        fault == Fault.UNSEEDED
+            ? new java.security.SecureRandom().nextDouble()
+            : random().nextDouble();
     float level = fault == Fault.OUTSIDE && count == 7 ? 70 : count;
     return new Gauges(new float[] {(float) noise}, new float[] {level});
   }

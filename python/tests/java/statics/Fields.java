@@ -152,6 +152,32 @@ public class Fields {
     return (before == Prices.ALL.get(0)) + " " + (before == Prices.NONE) + Prices.ALL;
   }
 
+  record Tile(char sign) {
+    static final Map<Character, Tile> ALL = new LinkedHashMap<>();
+    static final Tile WALL = register(new Tile('#'));
+
+    static Tile register(Tile tile) {
+      ALL.put(tile.sign, tile);
+      return tile;
+    }
+  }
+
+  public static Object aConstantThatRegistersItself(int n) {
+    Tile.register(new Tile((char) ('0' + n)));
+    return (Tile.ALL.get('#') == Tile.WALL) + " " + Tile.ALL.keySet();
+  }
+
+  static class Coins {
+    static final BigDecimal[] VALUES = {new BigDecimal("0.5")};
+    static int tosses;
+  }
+
+  public static Object theIdentityOfAnElementOfATable(int n) {
+    BigDecimal before = Coins.VALUES[0];
+    Coins.tosses += n;
+    return (before == Coins.VALUES[0]) + " " + Coins.tosses;
+  }
+
   static class Stored implements Serializable {
     static final long MADE = System.nanoTime();
     private static final ObjectStreamField[] serialPersistentFields = {

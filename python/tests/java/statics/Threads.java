@@ -14,6 +14,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.stream.IntStream;
 import javax.swing.SwingUtilities;
+import javax.swing.SwingWorker;
 
 /** Static state that other threads use, or that depends on the thread. */
 public class Threads {
@@ -137,6 +138,98 @@ public class Threads {
       }
       return Gate.passed + " " + Gate.isLockedHere();
     }
+  }
+
+  static class Bell {
+    static int rings;
+
+    synchronized int ring(int n) {
+      super.notifyAll();
+      return rings += n;
+    }
+  }
+
+  public static Object notifyingThroughSuper(int n) {
+    return new Bell().ring(n);
+  }
+
+  static class Sorted {
+    static int direction;
+    static int total;
+  }
+
+  record Card(int rank) implements Comparable<Card> {
+    @Override
+    public int compareTo(Card other) {
+      return Sorted.direction * (rank - other.rank);
+    }
+  }
+
+  public static Object aParallelSort(int n) {
+    Sorted.direction = n % 2 == 0 ? 1 : -1;
+    Card[] cards = IntStream.range(0, 20_000).mapToObj(Card::new).toArray(Card[]::new);
+    Arrays.parallelSort(cards);
+    return Arrays.hashCode(cards) + " " + (Sorted.total += n);
+  }
+
+  static class Worker extends SwingWorker<Integer, Void> {
+    static int total;
+    int amount;
+
+    @Override
+    protected Integer doInBackground() {
+      return total += amount;
+    }
+  }
+
+  public static Object aSwingWorker(int n) throws Exception {
+    Worker worker = new Worker();
+    worker.amount = n;
+    worker.execute();
+    return worker.get() + " " + Worker.total;
+  }
+
+  static class Stolen {
+    static int total;
+  }
+
+  public static Object theContextLoaderOfAWorkStealingPool(int n) {
+    CompletableFuture<Object> found = new CompletableFuture<>();
+    ExecutorService pool = Executors.newWorkStealingPool(1);
+    pool.execute(
+        () ->
+            found.complete(
+                (Thread.currentThread().getContextClassLoader() == Stolen.class.getClassLoader())
+                    + " "
+                    + (Stolen.total += n)));
+    Object result = found.join();
+    pool.shutdown();
+    return result;
+  }
+
+  enum Door {
+    ONLY;
+
+    boolean taken;
+
+    synchronized void keepForEver(CountDownLatch locked) {
+      locked.countDown();
+      while (Thread.holdsLock(this)) {
+        java.util.concurrent.locks.LockSupport.park();
+      }
+    }
+  }
+
+  public static Object theLockOfAnEnumConstant(int n) throws Exception {
+    if (Door.ONLY.taken) {
+      return "held";
+    }
+    Door.ONLY.taken = true;
+    CountDownLatch locked = new CountDownLatch(1);
+    Thread hog = new Thread(() -> Door.ONLY.keepForEver(locked));
+    hog.setDaemon(true);
+    hog.start();
+    return locked.await(5, TimeUnit.SECONDS);
   }
 
   static class Hogged {

@@ -2,6 +2,7 @@ package eu.iv4xr.rl.runtime.isolation;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
 import org.objectweb.asm.Opcodes;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.AbstractInsnNode;
@@ -14,15 +15,29 @@ import org.objectweb.asm.tree.MethodNode;
 import org.objectweb.asm.tree.TryCatchBlockNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
-/** Gives each instance its own lock on a class, as it has its own fields for that lock to guard. */
+/**
+ * Gives each instance its own lock on a class or an enum's constant, as it has its own fields for
+ * that lock to guard.
+ */
 final class ClassLocks {
   private static final String OBJECT = "java/lang/Object";
   private static final int STATIC_SYNCHRONIZED = Opcodes.ACC_STATIC | Opcodes.ACC_SYNCHRONIZED;
 
+  private static final Set<String> MONITOR_METHODS =
+      Set.of("wait()V", "wait(J)V", "wait(JI)V", "notify()V", "notifyAll()V");
+
   private ClassLocks() {}
 
-  static boolean isStaticSynchronized(MethodNode method) {
+  private static boolean isStaticSynchronized(MethodNode method) {
     return (method.access & (STATIC_SYNCHRONIZED | Opcodes.ACC_NATIVE)) == STATIC_SYNCHRONIZED;
+  }
+
+  /** Whether a method locks what all instances have in common: its class, or an enum's constant. */
+  static boolean locksCommon(ClassPath classPath, String owner, MethodNode method) {
+    return isStaticSynchronized(method)
+        || ((method.access & (Opcodes.ACC_SYNCHRONIZED | Opcodes.ACC_NATIVE))
+                == Opcodes.ACC_SYNCHRONIZED
+            && classPath.enumOf(owner) != null);
   }
 
   /** Whether a method plainly locks a class. */
@@ -40,7 +55,11 @@ final class ClassLocks {
   /** Leaves the lock in a method, and returns a new one that has its code. */
   static MethodNode unlock(ClassNode owner, MethodNode method) {
     MethodNode body = ClassRewriter.moveCode(method, method.name + "$iv4xrl$locked");
-    List<Type> parameters = List.of(Type.getArgumentTypes(method.desc));
+    boolean isStatic = (method.access & Opcodes.ACC_STATIC) != 0;
+    body.access &= isStatic ? ~0 : ~Opcodes.ACC_STATIC;
+    int opcode = isStatic ? Opcodes.INVOKESTATIC : Opcodes.INVOKESPECIAL;
+    MethodInsnNode call = new MethodInsnNode(opcode, owner.name, body.name, body.desc, false);
+    List<Type> parameters = Instructions.operands(call);
     int lock = parameters.stream().mapToInt(Type::getSize).sum();
     LabelNode start = new LabelNode();
     LabelNode end = new LabelNode();
@@ -49,14 +68,16 @@ final class ClassLocks {
     method.tryCatchBlocks.add(new TryCatchBlockNode(start, end, handler, null));
     method.instructions =
         Instructions.of(
-            new LdcInsnNode(Type.getObjectType(owner.name)),
+            isStatic
+                ? new LdcInsnNode(Type.getObjectType(owner.name))
+                : new VarInsnNode(Opcodes.ALOAD, 0),
             lockOf(),
             Opcodes.DUP,
             new VarInsnNode(Opcodes.ASTORE, lock),
             Opcodes.MONITORENTER,
             start,
             Instructions.load(parameters, 0),
-            new MethodInsnNode(Opcodes.INVOKESTATIC, owner.name, body.name, body.desc, false),
+            call,
             end,
             new VarInsnNode(Opcodes.ALOAD, lock),
             Opcodes.MONITOREXIT,
@@ -129,13 +150,19 @@ final class ClassLocks {
     MethodInsnNode call = site.call();
     boolean usesMonitor =
         switch (call.owner) {
-          case OBJECT, "java/lang/Class" -> call.name.matches("wait|notify(All)?");
           case "java/lang/Thread" -> call.name.equals("holdsLock");
-          default -> false;
+          default ->
+              call.getOpcode() != Opcodes.INVOKESTATIC
+                  && MONITOR_METHODS.contains(call.name + call.desc);
         };
     if (usesMonitor) {
       site.before(site.spill(), site.operand(0), lockOf(), site.operandsFrom(1));
-      call.owner = call.getOpcode() == Opcodes.INVOKESTATIC ? call.owner : OBJECT;
+      if (call.getOpcode() != Opcodes.INVOKESTATIC) {
+        // These methods are final, so a call through super or an interface is the same call.
+        call.setOpcode(Opcodes.INVOKEVIRTUAL);
+        call.owner = OBJECT;
+        call.itf = false;
+      }
     }
     return usesMonitor;
   }

@@ -56,7 +56,7 @@ final class ClassRewriter {
   /** Also moves the class's own static state. */
   ClassRewriter lay(Layout layout) {
     if (!layouts.isDeclared(node.name)) {
-      unlockStaticMethods();
+      unlockMethods();
     }
     if (!layout.hasHolder()) {
       return this;
@@ -116,9 +116,11 @@ final class ClassRewriter {
             || ((method.access & Opcodes.ACC_STATIC) != 0 && (method.access & ADDED) != ADDED));
   }
 
-  private void unlockStaticMethods() {
+  private void unlockMethods() {
     List<MethodNode> locked =
-        node.methods.stream().filter(ClassLocks::isStaticSynchronized).toList();
+        node.methods.stream()
+            .filter(method -> ClassLocks.locksCommon(classPath, node.name, method))
+            .toList();
     if (!locked.isEmpty()) {
       changed = true;
       keepSerialVersion();

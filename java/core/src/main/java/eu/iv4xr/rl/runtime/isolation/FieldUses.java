@@ -25,7 +25,7 @@ final class FieldUses {
   boolean readsValue(FieldInsnNode access, ClassPath.Declared declared) {
     return access.getOpcode() == Opcodes.GETSTATIC
         && !declared.is(Opcodes.ACC_VOLATILE)
-        && types.contains(Type.getType(access.desc));
+        && types.isAlikeInEveryRun(Type.getType(access.desc));
   }
 
   /**
@@ -36,7 +36,7 @@ final class FieldUses {
     if (access.getOpcode() != Opcodes.GETSTATIC
         || !declared.is(Opcodes.ACC_FINAL)
         || !access.desc.startsWith("[")
-        || !types.contains(Type.getType(access.desc.substring(1)))) {
+        || !types.isAlikeInEveryRun(Type.getType(access.desc.substring(1)))) {
       return null;
     }
     try {

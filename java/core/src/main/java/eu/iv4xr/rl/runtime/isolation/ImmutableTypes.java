@@ -65,6 +65,17 @@ final class ImmutableTypes {
     return file.isEnum() || (file.is(Opcodes.ACC_FINAL) && containsExactly(name));
   }
 
+  /** Whether two runs of an initialiser give values of this type that nothing tells apart. */
+  boolean isAlikeInEveryRun(Type type) {
+    if (type.getSort() != Type.OBJECT) {
+      return type.getSort() != Type.ARRAY;
+    }
+    String name = type.getInternalName();
+    return name.equals("java/lang/String")
+        || name.equals("java/lang/Class")
+        || classPath.enumOf(name) != null;
+  }
+
   /** A space is as immutable as the functions that it was given. */
   static boolean isSpace(String descriptor) {
     return descriptor.startsWith("Leu/iv4xr/rl/environment/generic/")

@@ -17,8 +17,11 @@ public final class InstanceRandom extends Random {
   private static final long serialVersionUID = 1;
   private static final Map<String, InstanceRandom> THREAD_LOCAL = new ConcurrentHashMap<>();
 
-  /** Null once the seed has been set. */
-  private String site;
+  /** Null once the seed has been set, and in a copy. */
+  private transient String site;
+
+  /** The streams, if any, in whose time this has been copied, and so uses a state of its own. */
+  private transient RandomStreams copiedUnder;
 
   private boolean refusesSeeds;
 
@@ -65,6 +68,23 @@ public final class InstanceRandom extends Random {
     return factory.isStochastic() ? factory.create() : factory.create(draw(site));
   }
 
+  private String following() {
+    return copiedUnder == null || copiedUnder != InstanceScope.current().random ? site : null;
+  }
+
+  /**
+   * A copy must roll as its original does, so both go on from one seed until the instance is
+   * seeded.
+   */
+  private Object writeReplace() {
+    String from = following();
+    if (from != null && !refusesSeeds) {
+      super.setSeed(draw(from));
+      copiedUnder = InstanceScope.current().random;
+    }
+    return this;
+  }
+
   @Override
   public synchronized void setSeed(long seed) {
     if (refusesSeeds) {
@@ -76,13 +96,13 @@ public final class InstanceRandom extends Random {
 
   @Override
   protected int next(int bits) {
-    String from = site;
+    String from = following();
     return from == null ? super.next(bits) : (int) (draw(from) >>> (Long.SIZE - bits));
   }
 
   @Override
   public double nextDouble() {
-    String from = site;
+    String from = following();
     return from == null ? super.nextDouble() : random(from);
   }
 
@@ -90,7 +110,7 @@ public final class InstanceRandom extends Random {
   @Override
   @SuppressWarnings("UnsynchronizedOverridesSynchronized")
   public double nextGaussian() {
-    String from = site;
+    String from = following();
     return from == null
         ? super.nextGaussian()
         : ((RandomGenerator) () -> draw(from)).nextGaussian();

@@ -18,7 +18,7 @@ public final class InstanceScope {
 
   volatile RandomStreams random = new RandomStreams(ThreadLocalRandom.current().nextLong());
   final Map<Slot, Initialisation> initialisations = new ConcurrentHashMap<>();
-  final Map<Class<?>, Object> classLocks = new ConcurrentHashMap<>();
+  final Map<Object, Object> locks = new ConcurrentHashMap<>();
   final Queue<Thread> shutdownHooks = new ConcurrentLinkedQueue<>();
 
   private final ClassLoader loader;

@@ -11,6 +11,8 @@ import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.FrameNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InsnNode;
+import org.objectweb.asm.tree.JumpInsnNode;
+import org.objectweb.asm.tree.LabelNode;
 import org.objectweb.asm.tree.MethodInsnNode;
 import org.objectweb.asm.tree.VarInsnNode;
 
@@ -28,13 +30,29 @@ final class Instructions {
     return access.getOpcode() == Opcodes.PUTSTATIC || access.getOpcode() == Opcodes.PUTFIELD;
   }
 
-  /** The instruction before, past labels and line numbers; null at the start or at a frame. */
+  /** The instruction that always runs just before; null at the start, or where paths may join. */
   static AbstractInsnNode before(AbstractInsnNode instruction) {
     AbstractInsnNode previous = instruction == null ? null : instruction.getPrevious();
-    while (previous != null && previous.getOpcode() < 0 && !(previous instanceof FrameNode)) {
+    while (previous != null && previous.getOpcode() < 0) {
+      if (previous instanceof FrameNode
+          || (previous instanceof LabelNode label && isJumpedTo(label))) {
+        return null;
+      }
       previous = previous.getPrevious();
     }
-    return previous instanceof FrameNode ? null : previous;
+    return previous;
+  }
+
+  /** Old class files have no frames to say so. */
+  private static boolean isJumpedTo(LabelNode label) {
+    AbstractInsnNode each = label;
+    while (each.getPrevious() != null) {
+      each = each.getPrevious();
+    }
+    while (each != null && !(each instanceof JumpInsnNode jump && jump.label.equals(label))) {
+      each = each.getNext();
+    }
+    return each != null;
   }
 
   static boolean is(AbstractInsnNode instruction, int opcode) {

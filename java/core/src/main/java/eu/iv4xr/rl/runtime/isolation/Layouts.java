@@ -138,19 +138,31 @@ final class Layouts {
       return new Layout(file, null, Set.of(), -1);
     }
     Purity purity = new Purity(this, file);
-    boolean pure = purity.whyImpure() == null;
+    String whyImpure = purity.whyImpure();
+    Set<FieldNode> fixed = new HashSet<>();
     Set<FieldNode> moved = new LinkedHashSet<>();
     for (FieldNode field : file.outline().fields) {
-      if ((field.access & Opcodes.ACC_STATIC) != 0) {
-        boolean constant = isLiteral(field) || (pure && isConstant(file, field, purity));
-        (constant ? constants : moved).add(field);
+      if ((field.access & Opcodes.ACC_STATIC) != 0 && !isLiteral(field)) {
+        (whyImpure == null && isConstant(file, field, purity) ? fixed : moved).add(field);
       }
     }
-    if (declarations.cover(file.name())) {
-      return new Layout(file, purity.whyImpure(), Set.of(), -1);
+    // A second run would put a second object, and not the constant, into a registry.
+    if (purity.makesImmutableObjects()
+        && fixed.stream().anyMatch(field -> !holdsPlainValues(field.desc))
+        && moved.stream().anyMatch(field -> !holdsPlainValues(field.desc))) {
+      whyImpure = "makes constants that its other fields may hold too";
+      moved.addAll(fixed);
     }
-    boolean needsHolder = !pure || !moved.isEmpty() || hasConstantsThatChange(file);
-    return new Layout(file, purity.whyImpure(), moved, needsHolder ? SLOTS.getAndIncrement() : -1);
+    file.outline().fields.stream().filter(field -> !moved.contains(field)).forEach(constants::add);
+    if (declarations.cover(file.name())) {
+      return new Layout(file, whyImpure, Set.of(), -1);
+    }
+    boolean needsHolder = whyImpure != null || !moved.isEmpty() || hasConstantsThatChange(file);
+    return new Layout(file, whyImpure, moved, needsHolder ? SLOTS.getAndIncrement() : -1);
+  }
+
+  private boolean holdsPlainValues(String descriptor) {
+    return types.isAlikeInEveryRun(Type.getType(descriptor.replace("[", "")));
   }
 
   /** It maps ordinals, which are the same for all, whatever else the enums' initialisers do. */

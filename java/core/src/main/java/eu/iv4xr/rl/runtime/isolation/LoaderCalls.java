@@ -23,8 +23,22 @@ final class LoaderCalls {
   /** Returns whether the call was one of them. */
   static boolean rewrite(CallSite site, ClassPath classPath) {
     MethodInsnNode call = site.call();
-    if (call.name.equals("getSystemClassLoader") && call.desc.equals("()" + LOADER)) {
+    if (call.desc.equals("()" + LOADER) && call.name.matches("get(System|Context)ClassLoader")) {
+      // The JDK gives the threads of a work-stealing pool the system class loader as their context.
       site.after(ownLoader(site));
+    } else if (call.owner.equals("java/util/ServiceLoader")
+        && call.name.equals("load")
+        && call.desc.startsWith("(" + CLASS + ")")) {
+      site.before(
+          Instructions.callStatic(Thread.class, "currentThread", "()Ljava/lang/Thread;"),
+          new MethodInsnNode(
+              Opcodes.INVOKEVIRTUAL,
+              "java/lang/Thread",
+              "getContextClassLoader",
+              "()" + LOADER,
+              false),
+          ownLoader(site));
+      call.desc = call.desc.replace(")", LOADER + ")");
     } else if (LOADERS.contains(call.owner) && call.name.matches("<init>|newInstance")) {
       makeLoader(site);
     } else if (call.name.equals("defineClass")

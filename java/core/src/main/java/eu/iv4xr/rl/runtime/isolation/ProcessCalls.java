@@ -68,6 +68,13 @@ public final class ProcessCalls {
     return tasks;
   }
 
+  /** For a {@code SwingWorker}. The new thread works for the current instance. */
+  public static void execute(Runnable worker) {
+    Thread thread = new Thread(worker, "SwingWorker");
+    thread.setDaemon(true);
+    thread.start();
+  }
+
   public static void addShutdownHook(Runtime runtime, Thread hook) {
     runtime.addShutdownHook(hook);
     InstanceScope.current().shutdownHooks.add(hook);

@@ -57,6 +57,7 @@ final class Purity extends CallWalk {
   private boolean makesUnseededRandom;
   private boolean draws;
   private boolean makesMutableObjects;
+  private boolean makesImmutableObjects;
 
   Purity(Layouts layouts, ClassFile subject) {
     super(layouts.classPath());
@@ -79,6 +80,11 @@ final class Purity extends CallWalk {
   /** Whether it makes any object of the system's, or any lambda, that could change. */
   boolean makesMutableObjects() {
     return makesMutableObjects;
+  }
+
+  /** Whether it makes an object of the system's that could be a constant, enums' aside. */
+  boolean makesImmutableObjects() {
+    return makesImmutableObjects;
   }
 
   private void reject(String reason) {
@@ -117,7 +123,11 @@ final class Purity extends CallWalk {
       }
     } else if (instruction.getOpcode() == Opcodes.NEW) {
       String made = ((TypeInsnNode) instruction).desc;
-      makesMutableObjects |= classPath.find(made) != null && !layouts.types().containsExactly(made);
+      if (classPath.find(made) != null) {
+        boolean immutable = layouts.types().containsExactly(made);
+        makesMutableObjects |= !immutable;
+        makesImmutableObjects |= immutable && classPath.enumOf(made) == null;
+      }
     } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
       if (!dynamic.bsm.getOwner().equals(Instructions.LAMBDAS)) {
         allowCallbacks(); // Joining strings calls toString.

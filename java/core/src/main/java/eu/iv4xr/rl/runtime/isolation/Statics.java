@@ -77,18 +77,24 @@ public abstract class Statics {
         : constant;
   }
 
-  /** What the current instance locks in place of an object: for a class, a lock of its own. */
+  /**
+   * What the current instance locks in place of an object: for a class or a constant, a lock of its
+   * own.
+   */
   public static Object lock(Object object) {
-    return object instanceof Class<?> type ? classLock(type) : object;
+    if (object instanceof Class<?> type) {
+      return ownLock(object, type);
+    }
+    return object instanceof Enum<?> constant ? ownLock(object, constant.getClass()) : object;
   }
 
-  private static Object classLock(Class<?> type) {
+  private static Object ownLock(Object common, Class<?> type) {
     return InstanceScope.current()
-        .classLocks
+        .locks
         .computeIfAbsent(
-            type,
+            common,
             key ->
-                key.getClassLoader() instanceof SystemLoader loader && loader.keepsApart(key)
+                type.getClassLoader() instanceof SystemLoader loader && loader.keepsApart(type)
                     ? new Object()
                     : key);
   }

@@ -39,7 +39,8 @@ final class ThreadCalls {
     MethodInsnNode call = site.call();
     boolean takesTasks =
         TAKE_TASKS.contains(call.owner)
-            || (call.owner.equals("java/util/Arrays") && call.name.startsWith("parallel"))
+            || (call.owner.equals("java/util/Arrays")
+                && call.name.matches("parallel(SetAll|Prefix)"))
             || (call.owner.equals("java/util/concurrent/ConcurrentHashMap")
                 && call.desc.startsWith("(J"));
     return takesTasks && !call.name.startsWith("remove") && bind(site, "bind");
@@ -51,6 +52,13 @@ final class ThreadCalls {
     switch (call.name) {
       case "parallel", "parallelStream", "stream", "intStream", "longStream", "doubleStream" -> {
         return makeSequential(site);
+      }
+      case "parallelSort" -> {
+        if (call.owner.equals("java/util/Arrays")) {
+          call.name = "sort";
+          call.desc = call.desc.replace("[Ljava/lang/Comparable;", "[Ljava/lang/Object;");
+          return true;
+        }
       }
       case "fork", "invokeAll" -> {
         if (FORK_JOIN_TASK.matcher(layouts.classPath().foreignBase(call.owner)).matches()
@@ -68,6 +76,12 @@ final class ThreadCalls {
         }
       }
       case "execute", "submit", "schedule", "scheduleAtFixedRate", "scheduleWithFixedDelay" -> {
+        if (call.desc.equals("()V")
+            && call.name.equals("execute")
+            && layouts.classPath().foreignBase(call.owner).equals("javax/swing/SwingWorker")) {
+          site.redirect(ProcessCalls.class, "java/lang/Runnable");
+          return true;
+        }
         // The threads of a pool in a shared class were started by whichever instance came first.
         return layouts.hasDeclarations()
             && EXECUTOR.matcher(call.owner).matches()

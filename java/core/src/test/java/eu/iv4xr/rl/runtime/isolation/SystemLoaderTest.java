@@ -129,6 +129,28 @@ class SystemLoaderTest {
   }
 
   @Test
+  void aSeedThatOnlySometimesComesFromTheClockIsKept() throws Exception {
+    String step =
+        "Math.random(); long seed = 3;"
+            + " return new Random(seed != 0 ? seed : System.currentTimeMillis()).nextInt();";
+    setVersion(compile(folder, env("", step)).resolve("app/Env.class"), Opcodes.V1_5);
+    assertEquals(new java.util.Random(3).nextInt(), step(isolate(folder)));
+  }
+
+  @Test
+  void aSerializedCopyOfAnUnseededRandomRollsLikeItsOriginal() throws Exception {
+    String step =
+        """
+        Random original = new Random();
+        var bytes = new java.io.ByteArrayOutputStream();
+        try (var out = new java.io.ObjectOutputStream(bytes)) { out.writeObject(original); }
+        var in = new java.io.ObjectInputStream(new java.io.ByteArrayInputStream(bytes.toByteArray()));
+        return ((Random) in.readObject()).nextInt() - original.nextInt();
+        """;
+    assertEquals(0, step(isolate(compile(folder, env("", step)))));
+  }
+
+  @Test
   void aClassFileFromTheFutureIsRewrittenInItsOwnVersion() throws Exception {
     compile(folder, Fixture.COUNTER, env("", "return Counter.next();"));
     setVersion(folder.resolve("app/Counter.class"), 120);
