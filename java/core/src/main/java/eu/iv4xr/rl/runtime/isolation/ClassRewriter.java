@@ -3,7 +3,9 @@ package eu.iv4xr.rl.runtime.isolation;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Handle;
@@ -14,6 +16,7 @@ import org.objectweb.asm.commons.SerialVersionUIDAdder;
 import org.objectweb.asm.commons.SimpleRemapper;
 import org.objectweb.asm.tree.AbstractInsnNode;
 import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
 import org.objectweb.asm.tree.InsnList;
 import org.objectweb.asm.tree.InvokeDynamicInsnNode;
 import org.objectweb.asm.tree.MethodInsnNode;
@@ -39,6 +42,13 @@ final class ClassRewriter {
   private MethodNode forHolder;
 
   ClassRewriter(byte[] original, ClassPath classPath, Layouts layouts) {
+    this(original, classPath, layouts, false);
+  }
+
+  /**
+   * @param compact for a class with a method that would otherwise grow past the JVM's limit
+   */
+  ClassRewriter(byte[] original, ClassPath classPath, Layouts layouts, boolean compact) {
     this.classPath = classPath;
     this.original = original;
     this.layouts = layouts;
@@ -46,11 +56,51 @@ final class ClassRewriter {
     if (LoaderCalls.URL_LOADER.equals(node.superName)) {
       node.superName = LoaderCalls.PLUGIN_LOADER; // Its constructors are about to change too.
     }
+    if (compact && layouts != null && Instructions.takesNewMethods(node)) {
+      outlineAccesses();
+    }
     for (MethodNode method : List.copyOf(node.methods)) {
       changed |= layouts != null && FieldRewriter.rewrite(layouts, node, method);
       changed |= rewriteCalls(method);
       bridgeMethodReferences(method);
     }
+  }
+
+  /**
+   * Turns each access to a held field into a call of the same length, to a method that makes it.
+   */
+  private void outlineAccesses() {
+    Map<String, MethodNode> accessors = new LinkedHashMap<>();
+    boolean inInterface = (node.access & Opcodes.ACC_INTERFACE) != 0;
+    for (MethodNode method : node.methods) {
+      for (AbstractInsnNode instruction : method.instructions.toArray()) {
+        if (instruction instanceof FieldInsnNode access
+            && Instructions.isStatic(access)
+            && layouts.holding(classPath.resolve(access)) != null) {
+          String key = access.getOpcode() + access.owner + "." + access.name + access.desc;
+          MethodNode to = accessors.computeIfAbsent(key, k -> accessor(access, accessors.size()));
+          method.instructions.set(
+              access,
+              new MethodInsnNode(Opcodes.INVOKESTATIC, node.name, to.name, to.desc, inInterface));
+        }
+      }
+    }
+    node.methods.addAll(accessors.values());
+  }
+
+  private static MethodNode accessor(FieldInsnNode access, int number) {
+    Type type = Type.getType(access.desc);
+    boolean writes = Instructions.writes(access);
+    String descriptor = writes ? "(" + type + ")V" : "()" + type;
+    MethodNode method = new MethodNode(ADDED, "iv4xrl$access$" + number, descriptor, null, null);
+    method.maxLocals = type.getSize();
+    method.maxStack = type.getSize();
+    method.instructions =
+        Instructions.of(
+            Instructions.load(writes ? List.of(type) : List.of(), 0),
+            access.clone(Map.of()),
+            Type.getReturnType(descriptor).getOpcode(Opcodes.IRETURN));
+    return method;
   }
 
   /** Also moves the class's own static state. */

@@ -12,6 +12,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.BiFunction;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.MethodTooLargeException;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.ClassNode;
 
@@ -88,8 +89,11 @@ final class SystemLoader extends PluginLoader {
     }
     bytes = instrumenter.apply(file.name(), bytes);
     try {
-      ClassRewriter rewriter = new ClassRewriter(bytes, classPath, layouts);
-      return (layouts == null ? rewriter : rewriter.lay(layouts.of(file))).bytes();
+      try {
+        return rewrite(file, bytes, false);
+      } catch (MethodTooLargeException e) {
+        return rewrite(file, bytes, true);
+      }
     } catch (IllegalArgumentException | IndexOutOfBoundsException e) {
       // These are ASM's words for a file that it cannot read, and for code that grew too large.
       if (layouts == null || layouts.isDeclared(file.name())) {
@@ -100,6 +104,11 @@ final class SystemLoader extends PluginLoader {
               .formatted(file, e),
           e);
     }
+  }
+
+  private byte[] rewrite(ClassFile file, byte[] bytes, boolean compact) {
+    ClassRewriter rewriter = new ClassRewriter(bytes, classPath, layouts, compact);
+    return (layouts == null ? rewriter : rewriter.lay(layouts.of(file))).bytes();
   }
 
   /** Rewrites a class that keeps its own static fields, unless it is a copy of one of ours. */

@@ -151,6 +151,13 @@ class SystemLoaderTest {
   }
 
   @Test
+  void aMethodNearTheLimitOfItsSizeIsStillKeptApart() throws Exception {
+    String members = "static int n; static final int[] T = {0}; static void fill() {%s}";
+    compile(folder, env(members.formatted("T[0] = n;".repeat(8000)), "n++; fill(); return T[0];"));
+    assertKeptApart(isolate(folder));
+  }
+
+  @Test
   void aClassFileFromTheFutureIsRewrittenInItsOwnVersion() throws Exception {
     compile(folder, Fixture.COUNTER, env("", "return Counter.next();"));
     setVersion(folder.resolve("app/Counter.class"), 120);
