@@ -92,6 +92,16 @@ def test_a_killed_run_goes_on_from_its_checkpoint_with_all_that_it_had(run, serv
     assert [each["first_step"] for each in stages("run")] == [0, before.num_timesteps]
 
 
+def test_a_run_that_is_resumed_where_episodes_begin_anyway_learns_exactly_the_same(run):
+    line = "train CartPole --evaluate-steps 1024 --evaluate-episodes 2 --max-episode-steps 50"
+    run(f"{line} --steps 2048 --out whole")
+    run(f"{line} --steps 1024 --out parts")
+    run("train CartPole --resume parts --steps 1024")
+    whole, parts = (load(f"{each}/model.zip").model.policy for each in ("whole", "parts"))
+    np.testing.assert_array_equal(whole.parameters_to_vector(), parts.parameters_to_vector())
+    assert Path("whole/episodes.csv").read_text() == Path("parts/episodes.csv").read_text()
+
+
 def test_a_run_of_the_first_format_is_resumed_to_its_planned_end(run):
     shutil.copytree(SAMPLE, "run")
     assert run("evaluate CartPole --policy run --episodes 4 --json")["lengths"] == [
