@@ -85,7 +85,9 @@ public abstract class Statics {
     if (object instanceof Class<?> type) {
       return ownLock(object, type);
     }
-    return object instanceof Enum<?> constant ? ownLock(object, constant.getClass()) : object;
+    return object instanceof Enum<?> constant
+        ? ownLock(object, constant.getDeclaringClass())
+        : object;
   }
 
   private static Object ownLock(Object common, Class<?> type) {
