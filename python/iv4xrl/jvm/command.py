@@ -32,7 +32,7 @@ def server_command(
     arguments: Sequence[str],
     main_class: str = MAIN_CLASS,
 ) -> list[str]:
-    options = [*_ALWAYS, *_memory_options(jvm_options), *jvm_options]
+    options = [*_ALWAYS, *memory_options(jvm_options), *jvm_options]
     paths = os.pathsep.join([str(JAR), *classpath])
     return [java.find(), *options, *_classpath_option(paths), main_class, *arguments]
 
@@ -47,13 +47,21 @@ def _classpath_option(paths: str) -> list[str]:
     return [f"@{cache.stored(content)}"]
 
 
-def _memory_options(jvm_options: Sequence[str]) -> list[str]:
-    """A heap that starts small and grows on demand, unless the user has made a choice."""
+def memory_options(jvm_options: Sequence[str], instances: int = 1) -> list[str]:
+    """A heap that starts small and grows on demand, unless the user has made a choice.
+
+    Instances that step side by side all wait for each collection. The parallel collector uses
+    their cores, and enlarges the young generation until collecting takes 4% of the time.
+    """
     inherited = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
     chosen = " ".join([*jvm_options, *(os.environ.get(name, "") for name in inherited)])
     if _COLLECTOR.search(chosen):
         return []
-    return ["-XX:+UseSerialGC"] if _HEAP.search(chosen) else ["-XX:+UseSerialGC", "-Xms32m"]
+    if instances == 1:
+        collector, heap = ["-XX:+UseSerialGC"], "-Xms32m"
+    else:
+        collector, heap = ["-XX:+UseParallelGC", "-XX:GCTimeRatio=24"], "-Xms96m"
+    return collector if _HEAP.search(chosen) else [*collector, heap]
 
 
 def server_environment() -> dict[str, str]:

@@ -8,6 +8,7 @@ from typing import Any
 import zmq
 
 from iv4xrl.errors import BridgeError
+from iv4xrl.jvm.command import memory_options
 from iv4xrl.jvm.process import Jvm
 from iv4xrl.jvm.program import Program
 from iv4xrl.jvm.progress import stage
@@ -36,8 +37,9 @@ class Launch:
             "--",
             self.program.environment,
         ]
+        options = [*memory_options(self.jvm_options, instances or 1), *self.jvm_options]
         with stage("Starting the JVM"):
-            return Jvm(self.program.classpath, self.jvm_options, arguments, seconds, self.output)
+            return Jvm(self.program.classpath, options, arguments, seconds, self.output)
 
 
 @dataclass(frozen=True)

@@ -42,7 +42,10 @@ final class ErrorReply {
   static String stacks(Thread session, List<Thread> helpers) {
     StringBuilder text = new StringBuilder();
     for (Thread thread :
-        Stream.concat(Stream.of(session), helpers.stream()).limit(MOST_STACKS).toList()) {
+        Stream.concat(Stream.of(session), helpers.stream())
+            .distinct()
+            .limit(MOST_STACKS)
+            .toList()) {
       text.append('"')
           .append(thread.getName())
           .append("\" ")

@@ -5,6 +5,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
 import java.util.function.IntConsumer;
 import java.util.function.LongConsumer;
+import java.util.function.ObjIntConsumer;
 
 /**
  * Runs a job once for each of some rows, on any number of threads. A thread claims one row at a
@@ -56,7 +57,28 @@ final class ParallelLoop {
         job.accept(rows[next]);
       }
     }
-    if (finished > 0 && unfinished.addAndGet(-finished) == 0) {
+    finish(finished);
+  }
+
+  /**
+   * As {@link #work}, but each row runs on a thread of its own, which then hands on to the next.
+   * This returns at once, and needs a loop of one stripe.
+   */
+  void relay(ObjIntConsumer<Runnable> onThreadOfRow) {
+    int next = cursors.getAndIncrement(0);
+    if (next < rows.length) {
+      Runnable leg =
+          () -> {
+            job.accept(rows[next]);
+            relay(onThreadOfRow);
+            finish(1);
+          };
+      onThreadOfRow.accept(leg, rows[next]);
+    }
+  }
+
+  private void finish(int count) {
+    if (count > 0 && unfinished.addAndGet(-count) == 0) {
       timed.accept(System.nanoTime() - started);
       done.countDown();
     }

@@ -8,7 +8,7 @@ import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /** Keeps each instance on one thread, from its constructor to its {@code close}. */
-final class PinnedExecutor extends StepExecutor {
+sealed class PinnedExecutor extends StepExecutor permits DedicatedExecutor {
   private final int size;
   private final Worker[] workers;
 
@@ -50,9 +50,13 @@ final class PinnedExecutor extends StepExecutor {
               done.countDown();
             }
           };
-      workers[worker].execute(() -> runWhileBusy(task));
+      execute(task, own[0]);
     }
     return done;
+  }
+
+  final void execute(Runnable task, int row) {
+    workers[workerOf(row)].execute(() -> runWhileBusy(task));
   }
 
   @Override

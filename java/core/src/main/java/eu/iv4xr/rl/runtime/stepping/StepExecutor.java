@@ -35,13 +35,13 @@ public abstract sealed class StepExecutor implements AutoCloseable
    *     executor choose
    */
   public static StepExecutor of(int size, ThreadUse use, Optional<Integer> threads, String name) {
+    if (threads.isPresent()) {
+      return new PinnedExecutor(size, threads.get(), name);
+    }
     return switch (use) {
-      case ANY ->
-          threads.isEmpty()
-              ? new PooledExecutor(size, name)
-              : new PinnedExecutor(size, threads.get(), name);
-      case FIXED -> new PinnedExecutor(size, threads.orElse(CORES), name);
-      case OWN -> new PinnedExecutor(size, threads.orElse(MOST_THREADS), name);
+      case ANY -> new PooledExecutor(size, name);
+      case FIXED -> new PinnedExecutor(size, CORES, name);
+      case OWN -> new DedicatedExecutor(size, name);
     };
   }
 
@@ -65,7 +65,7 @@ public abstract sealed class StepExecutor implements AutoCloseable
     return thread;
   }
 
-  /** Runs work on a worker, which counts as busy meanwhile. */
+  /** Runs work on a thread that counts as busy meanwhile. */
   final <T> T whileBusy(Supplier<T> work) {
     busy.add(Thread.currentThread());
     try {

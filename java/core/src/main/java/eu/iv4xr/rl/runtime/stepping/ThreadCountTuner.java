@@ -15,6 +15,10 @@ final class ThreadCountTuner {
   private static final int LONGEST_PAUSE = 512;
   private static final double WORTHWHILE = 0.9;
 
+  /** More threads than cores also seem faster while they take the cores from the JIT. */
+  private static final double WORTH_CROWDING = 0.55;
+
+  private final int cores;
   private final int[] widths;
   private final double[] window = new double[WINDOW];
   private int samples;
@@ -26,6 +30,7 @@ final class ThreadCountTuner {
   private boolean tryWider;
 
   ThreadCountTuner(int cores, int most) {
+    this.cores = cores;
     widths = IntStream.of(1, cores, most).distinct().toArray();
     settled = cores == 1 ? 0 : 1;
     current = settled;
@@ -47,8 +52,8 @@ final class ThreadCountTuner {
 
   private void judge(double cost, int count) {
     if (current != settled) {
-      boolean won =
-          current > settled ? cost < settledCost * WORTHWHILE : cost * WORTHWHILE < settledCost;
+      double margin = widths[Math.max(current, settled)] > cores ? WORTH_CROWDING : WORTHWHILE;
+      boolean won = current > settled ? cost < settledCost * margin : cost * margin < settledCost;
       settle(won ? current : settled, won);
       return;
     }

@@ -22,7 +22,13 @@ final class Worker {
     tasks = lingers ? new LingeringQueue() : new LinkedBlockingQueue<>();
     executor =
         new ThreadPoolExecutor(
-            1, 1, 0, TimeUnit.SECONDS, tasks, task -> thread = threads.newThread(task)) {
+            1,
+            1,
+            0,
+            TimeUnit.SECONDS,
+            tasks,
+            task -> thread = threads.newThread(task),
+            new ThreadPoolExecutor.DiscardPolicy()) {
           @Override
           protected void beforeExecute(Thread own, Runnable task) {
             running = true;
@@ -35,6 +41,7 @@ final class Worker {
         };
   }
 
+  /** After {@link #close} it drops the task. */
   void execute(Runnable task) {
     executor.execute(task);
   }

@@ -17,7 +17,8 @@ import org.openjdk.jcstress.infra.results.I_Result;
 @State
 public class StallDetectorStress {
   private final Queue<Runnable> due = new ConcurrentLinkedQueue<>();
-  private final StallDetector detector = new StallDetector(due::add, (loop, threads) -> {});
+  private final StallDetector detector =
+      new StallDetector(due::add, () -> false, (loop, threads) -> {});
   private final Runnable look;
 
   public StallDetectorStress() {
