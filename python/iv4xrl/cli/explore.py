@@ -45,7 +45,7 @@ _POSITIVE = click.FloatRange(0, min_open=True)
     help="A source folder, for JaCoCo's report.",
 )
 @click.option("--out", type=click.Path(path_type=Path), help="A new folder; by default in runs/.")
-@click.option("--num-envs", type=click.IntRange(1), help="256, or 16 if classes must be copied.")
+@click.option("--num-envs", type=click.IntRange(1), help="256, or 16 if there is static state.")
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0)
 @click.option("--depth", type=click.IntRange(1, 100_000), default=1000, help="Steps an episode.")
 @click.option("--hang-seconds", type=_POSITIVE, default=5.0, help="A longer step is a hang.")

@@ -61,7 +61,7 @@ class VectorEnv(Exclusive, gym.vector.VectorEnv[Any, Any, np.ndarray]):
         self.observation_space = batched(description.observation_space, self.num_envs)
         self.action_space = batched(description.action_space, self.num_envs)
         self.copied_classes = description.copied_classes
-        """For each class that every instance has a copy of, the static field that caused it."""
+        """For each class whose static state every instance has to itself, the cause."""
 
     @property
     def server_pids(self) -> tuple[int, ...]:
