@@ -62,7 +62,7 @@ final class Batch implements AutoCloseable {
     instances[0].runner.abandonEpisode();
     // The old one goes first: it may hold a port or a file.
     instances[0].close();
-    instances[0] = make(0);
+    instances[0] = factory.remake(instances[0]);
   }
 
   /** Asks something of an idle instance, on its thread and in its scope. */

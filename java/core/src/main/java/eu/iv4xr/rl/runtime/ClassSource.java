@@ -63,8 +63,20 @@ final class ClassSource implements EnvironmentSource {
     return create(isolationForNext(), config);
   }
 
+  @Override
+  public Scoped recreate(Map<String, Object> config, InstanceScope replaced) {
+    Isolation next = isolationForNext();
+    InstanceScope scope = next.newScope();
+    scope.startLike(replaced);
+    return create(next, scope, config);
+  }
+
   static Scoped create(Isolation isolation, Map<String, Object> config) {
-    InstanceScope scope = isolation.newScope();
+    return create(isolation, isolation.newScope(), config);
+  }
+
+  private static Scoped create(
+      Isolation isolation, InstanceScope scope, Map<String, Object> config) {
     scope.enter();
     try {
       Supplier<?> constructor = prepare(isolation.environment(), config);

@@ -26,6 +26,11 @@ interface EnvironmentSource {
   /** Makes an instance on the calling thread, which it leaves in that instance's scope. */
   Scoped create(Map<String, Object> config);
 
+  /** Makes an instance in place of a closed one, with the same chance in its constructor. */
+  default Scoped recreate(Map<String, Object> config, InstanceScope replaced) {
+    return create(config);
+  }
+
   default ThreadUse threadUse() {
     return ThreadUse.ANY;
   }

@@ -29,7 +29,14 @@ final class InstanceFactory {
   }
 
   Instance<?, ?> make(int row) {
-    EnvironmentSource.Scoped made = source.create(opening.configOf(row));
+    return adopt(source.create(opening.configOf(row)), row);
+  }
+
+  Instance<?, ?> remake(Instance<?, ?> closed) {
+    return adopt(source.recreate(opening.configOf(closed.index), closed.scope), closed.index);
+  }
+
+  private Instance<?, ?> adopt(EnvironmentSource.Scoped made, int row) {
     try {
       RLEnvironment<?, ?> environment =
           opening.invariants() ? made.environment() : Harness.withoutInvariants(made.environment());

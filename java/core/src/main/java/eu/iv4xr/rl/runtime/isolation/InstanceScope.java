@@ -16,7 +16,8 @@ public final class InstanceScope {
   /** For the threads that work for no instance, such as the JVM's finalizer. */
   static final InstanceScope NOBODY = new InstanceScope(ClassLoader.getSystemClassLoader());
 
-  volatile RandomStreams random = new RandomStreams(ThreadLocalRandom.current().nextLong());
+  private long firstSeed = ThreadLocalRandom.current().nextLong();
+  volatile RandomStreams random = new RandomStreams(firstSeed);
   final Map<Slot, Initialisation> initialisations = new ConcurrentHashMap<>();
   final Map<Object, Object> locks = new ConcurrentHashMap<>();
   final Queue<Thread> shutdownHooks = new ConcurrentLinkedQueue<>();
@@ -122,6 +123,12 @@ public final class InstanceScope {
     NumpyRandom copy = new NumpyRandom();
     copy.copyFrom(seeded);
     random = new RandomStreams(copy.nextLong());
+  }
+
+  /** Makes a new instance draw what another drew before its first seed, as in its constructor. */
+  public void startLike(InstanceScope other) {
+    firstSeed = other.firstSeed;
+    random = new RandomStreams(firstSeed);
   }
 
   /** Saves the state of {@code Math.random()} and its kin. */
