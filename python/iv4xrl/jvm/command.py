@@ -57,11 +57,10 @@ def memory_options(jvm_options: Sequence[str], instances: int = 1) -> list[str]:
     chosen = " ".join([*jvm_options, *(os.environ.get(name, "") for name in inherited)])
     if _COLLECTOR.search(chosen):
         return []
-    if instances == 1:
-        collector, heap = ["-XX:+UseSerialGC"], "-Xms32m"
-    else:
-        collector, heap = ["-XX:+UseParallelGC", "-XX:GCTimeRatio=24"], "-Xms96m"
-    return collector if _HEAP.search(chosen) else [*collector, heap]
+    collector = (
+        ["-XX:+UseParallelGC", "-XX:GCTimeRatio=24"] if instances > 1 else ["-XX:+UseSerialGC"]
+    )
+    return collector if _HEAP.search(chosen) else [*collector, "-Xms32m"]
 
 
 def server_environment() -> dict[str, str]:

@@ -121,17 +121,13 @@ record Part(String kind, Element element, Shape shape, double[] low, double[] hi
   }
 
   /**
-   * Finds what a network would turn into a meaningless action: NaN, or a category that it has never
-   * seen. A box's bounds are not enforced, as they were not in training.
+   * Finds NaN, which a network would turn into a meaningless action. A box's bounds are not
+   * enforced, as they were not in training, and categories were checked as they were written.
    */
   Optional<String> faultIn(ByteBuffer values) {
-    boolean box = kind.equals("Box");
-    if (box && !element.floating()) {
-      return Optional.empty();
-    }
-    for (int i = 0, size = shape.size(); i < size; i++) {
+    for (int i = 0, size = element.floating() ? shape.size() : 0; i < size; i++) {
       double value = element.get(values, i);
-      if (box ? Double.isNaN(value) : value < at(low, i) || value > at(high, i)) {
+      if (Double.isNaN(value)) {
         return Optional.of(which(i) + " is " + element.format(value) + ", not " + range(i));
       }
     }

@@ -96,7 +96,7 @@ class Format1Test {
     var unknown = seen(0, new int[] {0, 4}, new boolean[2], new float[2], 0);
     try (var policy = masked()) {
       assertEquals(
-          "observation[\"dials\"] element 1 is 4, not from 1 to 3",
+          "the observation does not fit its space: key 'dials': element 1: 4 is not an integer from 1 to 3",
           assertThrows(IllegalArgumentException.class, () -> policy.act(unknown, new boolean[5]))
               .getMessage());
     }
