@@ -187,7 +187,9 @@ def test_each_kind_of_server_turns_away_the_other_kind_of_client(serve, client, 
 
 def test_only_a_listed_key_gets_in(serve, client, keys):
     server = serve(echo, keys=keys / "server.key")
-    add_client(keys / "server.key", keys / "unlisted.key")
+    # The server rereads its file, so this client is listed only in a copy of it.
+    (keys / "copy.key").write_bytes((keys / "server.key").read_bytes())
+    add_client(keys / "copy.key", keys / "unlisted.key")
     assert client(server.address, key=keys / "client.key").act(2) == 2
     for key in ("", keys / "unlisted.key"):
         with pytest.raises(JavaError, match="does not admit this client"):
