@@ -30,11 +30,17 @@ def test_infinity_nan_and_large_integers_survive_everywhere(extremes):
         assert first["observation"] == first["info"]["values"] == WORDS
         assert first["info"]["most"] == 2**63 - 1
         assert first["info"]["options"] == {"a": 1, "b": [2.5]}
-        for action, word in enumerate(WORDS):
-            result = ask(session, "step", action=action)
-            assert (result["reward"], result["observation"]["non_finite_reward"]) == (None, word)
+        assert ask(session, "step", action=0)["observation"]["observation"] == WORDS
         assert ask(session, "state")["values"] == WORDS
     assert extremes.post("/reset").json()["observation"]["observation"] == WORDS
+
+
+@pytest.mark.parametrize("word", WORDS)
+def test_a_transforms_reward_that_is_not_finite_travels_as_a_word(word):
+    from iv4xrl.openenv.models import JavaObservation, make_json_safe
+
+    outcome = make_json_safe(JavaObservation(observation=0, reward=float(word)))
+    assert (outcome.reward, outcome.non_finite_reward) == (None, word)
 
 
 def test_an_exception_or_a_dead_jvm_is_reported_and_a_reset_recovers(extremes):

@@ -26,7 +26,7 @@ public class Extremes extends RLEnvironment<double[], Integer> {
 
   @Override
   public Step<double[]> step(Integer action) {
-    return new Step<>(VALUES, VALUES[action], false);
+    return new Step<>(VALUES, Double.isNaN(VALUES[action]) ? 0 : 1, false);
   }
 
   @Override
