@@ -20,7 +20,8 @@ def ratios() -> dict[str, float]:
     found: dict[str, float] = {}
     prefix: str | None = None
     case = ""
-    for line in (DOCS / "benchmarks.md").read_text(encoding="utf-8").splitlines():
+    page = (DOCS / "benchmarks.md").read_text(encoding="utf-8")
+    for line in page.partition("## Results of release")[0].splitlines():
         if line.startswith("#"):
             prefix = next((short for title, short in TABLES.items() if title in line), None)
         cells = [cell.strip() for cell in line.split("|")[1:-1]]
