@@ -128,15 +128,24 @@ def locked(path: Path, seconds: float) -> Iterator[None]:
 
 
 def _acquire(stack: contextlib.ExitStack, path: Path, seconds: float) -> bool:
-    """False if the last holder has removed the file that this one waited for."""
+    """False if the file is new, or the last holder has removed the one that this waited for."""
+    # Before opening: afterwards the path may already name another file than the open one.
+    opened = _identity(path)
     lock = stack.enter_context(contextlib.closing(sqlite3.connect(path, timeout=seconds)))
-    try:
-        opened = path.stat()
-        lock.execute("PRAGMA journal_mode = MEMORY")
-        lock.execute("BEGIN EXCLUSIVE")
-        return os.path.samestat(opened, path.stat())
-    except FileNotFoundError:
+    if opened is None:
         return False
+    lock.execute("PRAGMA journal_mode = MEMORY")
+    lock.execute("BEGIN EXCLUSIVE")
+    return opened == _identity(path)
+
+
+def _identity(path: Path) -> tuple[int, int] | None:
+    """With the time of its making, as a new file may get the number of a removed one."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return None
+    return status.st_ino, status.st_ctime_ns
 
 
 @contextlib.contextmanager
