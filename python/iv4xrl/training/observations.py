@@ -18,6 +18,7 @@ class ObservationRows:
     """Lays the leaves end to end with their values unchanged."""
 
     def __init__(self, space: spaces.Space[Any]) -> None:
+        self.original = space
         self.leaves = leaves(space, "observation")
         shape = (self.leaves[-1].columns.stop,)
         # Pictures stay bytes, which keeps a rollout a quarter of the size.
