@@ -66,7 +66,7 @@ def test_a_loaded_agent_learns_on_in_a_vector_of_another_size(ppo, load, trainee
         ppo.learn(loaded, 1024, envs=trainee("Doors", 2))
     ppo.learn(loaded, 1024, envs=trainee("Quiz", 4))
     assert numbers(loaded).mean.item() == pytest.approx(5020, abs=1)
-    assert loaded.model.env.ret_rms.count == pytest.approx(2048, abs=1)
+    assert loaded.model.iv4xrl_moments[0][2] == pytest.approx(2048, abs=1)
     ppo.learn(loaded, 6000)
     assert answers(loaded) == [-7, -6, -5]
 

@@ -120,7 +120,8 @@ def test_a_run_of_the_first_format_is_resumed_to_its_planned_end(run):
     assert max(column("run/episodes.csv", "length")) == 50
     assert column("run/evaluations.csv", "step") == [1024, 2048, 3072, 4096]
     first, second = stages("run")
-    assert (first, second["options"]) == (*stages(SAMPLE), first["options"])
+    added = {"algorithm": "ppo", "memory": False}
+    assert (first, second["options"]) == (*stages(SAMPLE), first["options"] | added)
 
 
 def test_a_folder_with_only_a_model_is_resumed_with_new_settings(run):

@@ -78,7 +78,7 @@ def test_training_refuses_a_second_run_and_saves_when_it_is_told_to_stop(tmp_pat
         assert "in use by another run" in CliRunner().invoke(main, line).output
         stop(process, number, whom)
     # Whether there is a best model yet depends on when the signal came.
-    assert set(os.listdir(tmp_path)) | {"best.zip"} == set(RESULTS)
+    assert set(os.listdir(tmp_path)) | {"best.zip", "replay.npz"} == set(RESULTS)
     assert Agent.load(tmp_path / "model.zip").model.num_timesteps >= 3200
 
 

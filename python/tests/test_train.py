@@ -78,7 +78,7 @@ def test_what_was_learned_outlives_an_exception_in_java(run):
 
 def test_a_reward_that_is_not_a_number_stops_training(run):
     assert "the reward NaN" in run("train trainees.Quiz --config prize=NaN", status=1)
-    assert "a reward is inf" in run("train trainees.Quiz --config prize=1e39", status=1)
+    assert "a reward is 1e+39" in run("train trainees.Quiz --config prize=1e39", status=1)
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends a POSIX signal")

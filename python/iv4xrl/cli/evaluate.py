@@ -1,6 +1,7 @@
 """`iv4xrl evaluate`."""
 
 import json
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -73,7 +74,7 @@ def command(
         if model:
             agent.require_spaces(envs.single_observation_space, envs.single_action_space, envs.name)
             agent.model.set_random_seed(seed)
-        chosen = partial(agent.act, deterministic=not sample) if model else _chance(envs, seed)
+        chosen = partial(agent.player, deterministic=not sample) if model else _chance(envs, seed)
         results = {policy: _watched(envs, chosen, seeds, policy)}
         if model and not no_random:
             try:
@@ -103,7 +104,7 @@ def _tell_differences(launch: dict[str, Any], target: Target) -> None:
             click.echo(f"Note: the run had the {name} {then!r}, and this has {now!r}.", err=True)
 
 
-def _chance(envs: VectorEnv, seed: int) -> Policy:
+def _chance(envs: VectorEnv, seed: int) -> Callable[[], Policy]:
     space, count = envs.single_action_space, envs.num_envs
     # The instances count their seeds up from `seed`, and must not draw what the player draws.
     choose = players.chance(space, int(np.random.SeedSequence(seed).generate_state(1)[0]))
@@ -112,10 +113,10 @@ def _chance(envs: VectorEnv, seed: int) -> Policy:
         actions = [choose(None, mask) for mask in ([None] * count if masks is None else masks)]
         return concatenate(space, actions, create_empty_array(space, count))
 
-    return policy
+    return lambda: policy
 
 
-def _watched(envs: VectorEnv, policy: Policy, seeds: range, name: str) -> Evaluation:
+def _watched(envs: VectorEnv, policy: Callable[[], Policy], seeds: range, name: str) -> Evaluation:
     with tqdm(desc=name, total=len(seeds), unit=" episodes", leave=False, disable=None) as bar:
         return evaluate(envs, policy, seeds, bar.update)
 

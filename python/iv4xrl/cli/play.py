@@ -64,7 +64,7 @@ def command(
             player = _person(env, window)
         elif model:
             with needing("train"):
-                player = players.saved(env, model, seed, sample=sample, trust=trust)
+                player = players.saved(env, model, seed, sample=sample, trust=trust, plays_env=True)
         else:
             player = players.chance(env.action_space, seed)
         in_terminal = env.render_mode != "rgb_array"

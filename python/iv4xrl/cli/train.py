@@ -18,10 +18,12 @@ from iv4xrl.cli._models import trust_option
 from iv4xrl.cli._target import Target, with_target
 from iv4xrl.jvm import java
 from iv4xrl.training import folder
-from iv4xrl.training.folder import CURVE, EPISODES, EXPORTED, MODEL
+from iv4xrl.training.folder import CURVE, EPISODES, EXPORTED, MODEL, REPLAY
 
 _FOLDER: dict[str, Any] = {"file_okay": False, "writable": True, "path_type": Path}
 _NETWORK, _WIDEST, _DEEPEST = "64,64", 8192, 16
+_FIXED = {"network": _NETWORK, "algorithm": "ppo", "memory": False}
+"""What a resumed run cannot change, with the values of runs that did not record them."""
 _TUNING = ("gamma", "learning_rate", "entropy")
 _TASK = ("max_episode_steps", "on_error", "invariants")
 """With the config, the launch options that a resumed run keeps. None of them names code."""
@@ -77,6 +79,13 @@ def _number(_: object, __: object, value: float | None) -> float | None:
     "--target-return", type=float, callback=_number, help="Stop at an evaluation this good."
 )
 @click.option(
+    "--algorithm",
+    type=click.Choice(["ppo", "sac", "dqn"]),
+    default="ppo",
+    help="Where steps are dear, sac (continuous actions) and dqn (one Discrete) need fewer.",
+)
+@click.option("--memory", is_flag=True, help="Give PPO an LSTM, for tasks that hide state.")
+@click.option(
     "--network", type=_widths, default=_NETWORK, metavar="WIDTHS", help="The hidden layers."
 )
 @click.option(
@@ -104,7 +113,7 @@ def command(
     trust: bool,
     **options: Any,
 ) -> None:
-    """Train an agent on ENV with PPO, and save it with its learning curve.
+    """Train an agent on ENV, and save it with its learning curve.
 
     Ctrl-C, SIGTERM and SIGHUP stop early and save. After a kill, --resume goes on.
     """
@@ -115,13 +124,13 @@ def command(
         if out := resume or out:
             stack.enter_context(files.claimed(out))
             if resume:
-                target, options, last_step = _continuing(resume, target, options, steps)
+                target, options, last_step, same_task = _continuing(resume, target, options, steps)
             else:
                 _require_no_results(out)
         if options["target_return"] is not None and options["evaluate_steps"] == 0:
             raise click.UsageError("--target-return needs evaluations, but --evaluate-steps is 0")
         with needing("train"):
-            from iv4xrl.training import ppo
+            from iv4xrl.training import learning
             from iv4xrl.training.agent import Agent
             from iv4xrl.training.run import Plan, Run
 
@@ -132,14 +141,16 @@ def command(
         if resume:
             agent = Agent.load(resume / MODEL, trust=trust)
             given = {name: options[name] for name in _TUNING if _given(name)}
-            ppo.tune(agent, **ppo.tuning(agent) | given)
-            ppo.move(agent, envs)
-            last_step = agent.model.num_timesteps + steps if steps else last_step
-            click.echo(f"Resuming at step {agent.model.num_timesteps:,} of {last_step:,}", err=True)
+            learning.tune(agent, **given)
+            learning.move(agent, envs)
+            if agent.replay is not None and (resume / REPLAY).exists() and same_task:
+                agent.replay.load(resume / REPLAY)
+            last_step = agent.steps + steps if steps else last_step
+            click.echo(f"Resuming at step {agent.steps:,} of {last_step:,}", err=True)
         else:
             network = [int(width) for width in options["network"].split(",")]
-            tuning = {name: options[name] for name in _TUNING}
-            agent = ppo.new_agent(envs, seed=options["seed"], network=network, **tuning)
+            chosen = {name: options[name] for name in ("seed", "algorithm", "memory", *_TUNING)}
+            agent = learning.new_agent(envs, network=network, **chosen)
         if out is None:
             names = _runs.numbered(re.sub(r"\W", "_", envs.name.rpartition(".")[2]))
             out = stack.enter_context(_runs.new_folder(names))
@@ -153,15 +164,15 @@ def command(
                 java=None if target.address else java.version(java.find()),
                 environment=target.name,
                 launch=target.options,
-                options=options | ppo.tuning(agent),
-                first_step=agent.model.num_timesteps,
+                options=options | learning.tuning(agent),
+                first_step=agent.steps,
                 last_step=last_step,
             )
             run.learn(last_step)
         finally:
             # Hours of learning must outlive Ctrl-C, an exception in Java, and the terminal.
             with interrupts.deferred():
-                if resume or agent.model.num_timesteps:
+                if resume or agent.steps:
                     run.save()
                     with contextlib.suppress(OSError):
                         click.echo(run.summary())
@@ -180,17 +191,20 @@ def _given(name: str) -> bool:
 
 def _continuing(
     run: Path, target: Target, options: dict[str, Any], steps: int | None
-) -> tuple[Target, dict[str, Any], int]:
-    """What the run had, but for what is given anew, and the step at which it was to end."""
+) -> tuple[Target, dict[str, Any], int, bool]:
+    """What the run had, but for what is given anew; its last step; and if its config stays."""
     if not (run / MODEL).is_file():
         raise click.ClickException(f"{run} holds no {MODEL}, so there is nothing to resume")
     if not (stages := folder.stages(run)):
         if not steps:
             raise click.UsageError(f"{run} has no {folder.RECORD}, so --resume needs --steps")
-        stages = [{"launch": {"config": {}}, "options": {"network": _NETWORK}, "last_step": 0}]
-    launch, earlier = stages[-1]["launch"], stages[-1]["options"]
-    if _given("network") and options["network"] != earlier.get("network"):
-        raise click.UsageError(f"the network of {run} is {earlier.get('network')}, and stays so")
+        stages = [{"launch": {"config": {}}, "options": {}, "last_step": 0}]
+    launch, earlier = stages[-1]["launch"], _FIXED | stages[-1]["options"]
+    for fixed in _FIXED:
+        if _given(fixed) and options[fixed] != earlier[fixed]:
+            raise click.UsageError(
+                f"the {fixed} of {run} is {earlier[fixed] or 'off'}, and stays so"
+            )
     # A target that was met would end any further steps at once.
     anew = {name for name in options if _given(name) or (steps and name == "target_return")}
     context, options = click.get_current_context(), dict(options)
@@ -202,7 +216,7 @@ def _continuing(
                 raise click.ClickException(f"{run / folder.RECORD}: {name}: {error}") from None
     task = {name: launch[name] for name in _TASK if name in launch.keys() - target.options.keys()}
     target = target.changed(config=launch["config"] | target.options["config"], **task)
-    return target, options, stages[-1]["last_step"]
+    return target, options, stages[-1]["last_step"], target.options["config"] == launch["config"]
 
 
 def _require_no_results(out: Path) -> None:

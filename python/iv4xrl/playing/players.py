@@ -26,11 +26,28 @@ def chance(space: spaces.Space[Any], seed: int | None) -> Player:
 
 
 def saved(
-    env: Env, path: str | os.PathLike[str], seed: int | None, *, sample: bool, trust: bool
+    env: Env,
+    path: str | os.PathLike[str],
+    seed: int | None,
+    *,
+    sample: bool,
+    trust: bool,
+    plays_env: bool = False,
 ) -> Player:
+    """A model with memory needs `plays_env`: that it plays `env` itself, and no other instance."""
     from iv4xrl.training.agent import Agent
 
     agent = Agent.load(path, trust=trust)
     agent.require_spaces(env.observation_space, env.action_space, env.name)
     agent.model.set_random_seed(seed)
-    return lambda observation, mask: agent.act(observation, mask, deterministic=not sample)
+    if not (agent.has_memory and plays_env):
+        return lambda observation, mask: agent.act(observation, mask, deterministic=not sample)
+    player = agent.player(deterministic=not sample)
+
+    def remembering(observation: Any, mask: Any) -> Any:
+        nonlocal player
+        if env.state()["step_count"] == 0:
+            player = agent.player(deterministic=not sample)
+        return player(observation, mask)
+
+    return remembering

@@ -6,16 +6,21 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
-from sb3_contrib import MaskablePPO
-from stable_baselines3 import PPO
+from sb3_contrib import MaskablePPO, RecurrentPPO
+from stable_baselines3 import DQN, SAC
 
 from iv4xrl import files
 from iv4xrl.errors import BridgeError
 from iv4xrl.training.actions import ActionRows
+from iv4xrl.training.evaluation import Policy
 from iv4xrl.training.observations import ObservationRows
+from iv4xrl.training.replay import Replay
+from iv4xrl.training.vectors import Vector
 from iv4xrl.training.zips import ModelZip
 
 SPACES = "iv4xrl_spaces"
+_UNUSED = ("train_freq", "replay_buffer_class", "_last_lstm_states")
+"""Attributes for Stable-Baselines3's own loops, whose pickles would name further classes."""
 
 
 class Agent:
@@ -23,14 +28,40 @@ class Agent:
 
     def __init__(
         self,
-        model: PPO | MaskablePPO,
+        model: Any,
         observation_space: spaces.Space[Any],
         action_space: spaces.Space[Any],
     ) -> None:
         self.model = model
+        """A PPO, MaskablePPO, RecurrentPPO, SAC or DQN."""
         self.observation_space, self.action_space = observation_space, action_space
         self.observations = ObservationRows(observation_space)
         self.actions = ActionRows(action_space)
+        self.envs: Vector | None = None
+        """What it learns on."""
+
+    @property
+    def algorithm(self) -> str:
+        return type(self.model).__name__.lower() if isinstance(self.model, SAC | DQN) else "ppo"
+
+    @property
+    def steps(self) -> int:
+        """How many it has taken in training, over all instances."""
+        return int(self.model.num_timesteps)
+
+    @property
+    def has_memory(self) -> bool:
+        return isinstance(self.model, RecurrentPPO)
+
+    @property
+    def replay(self) -> Replay | None:
+        """The steps that SAC and DQN learn from again. The model's file does not hold them."""
+        if self.algorithm == "ppo":
+            return None
+        if not isinstance(self.model.replay_buffer, Replay):
+            self.model.replay_buffer = Replay(self.model)
+        replay: Replay = self.model.replay_buffer
+        return replay
 
     @property
     def masked(self) -> bool:
@@ -40,9 +71,25 @@ class Agent:
         self, observation: Any, mask: np.ndarray | None = None, *, deterministic: bool = True
     ) -> Any:
         """For one observation or a batch. An agent with masks needs `info["action_mask"]`."""
-        if self.masked and mask is None:
-            raise BridgeError("this policy was trained with action masks, but got none")
-        return self.predict(observation, deterministic=deterministic, action_masks=mask)[0]
+        if self.has_memory:
+            raise BridgeError(
+                "this policy was trained with --memory, so it cannot answer an observation alone. "
+                "It plays whole episodes: in `evaluate`, in `play`, or through agent.player()"
+            )
+        return self.player(deterministic=deterministic)(observation, mask)
+
+    def player(self, *, deterministic: bool = True) -> Policy:
+        """As `act`, for one episode or for a batch that begins together, with any memory."""
+        state = None
+
+        def act(observation: Any, mask: np.ndarray | None = None) -> Any:
+            nonlocal state
+            if self.masked and mask is None:
+                raise BridgeError("this policy was trained with action masks, but got none")
+            action, state = self.predict(observation, state, None, deterministic, mask)
+            return action
+
+        return act
 
     def predict(
         self,
@@ -82,7 +129,7 @@ class Agent:
     def save(self, path: str | os.PathLike[str]) -> None:
         setattr(self.model, SPACES, (self.observation_space, self.action_space))
         with files.replacing(path) as draft, draft.open("wb") as file:
-            self.model.save(file)
+            self.model.save(file, exclude=_UNUSED)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], *, trust: bool = False) -> "Agent":

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from iv4xrl.errors import BridgeError
-from iv4xrl.proxies.vector import VectorEnv
+from iv4xrl.training.vectors import Vector
 
 STEPS_WITHOUT_A_LIMIT = 1000
 
@@ -46,11 +46,15 @@ class Evaluation:
 
 
 def evaluate(
-    envs: VectorEnv, policy: Policy, seeds: range, on_end: Callable[[int], object] = int
+    envs: Vector,
+    new_policy: Callable[[], Policy],
+    seeds: range,
+    on_end: Callable[[int], object] = int,
 ) -> Evaluation:
     """One episode for each seed, however many instances there are. They autoreset in the same step.
 
     Counting the first episodes to end would favour short ones, so each group runs to its last.
+    Each group gets a new policy, since one may have memory.
     """
     returns: list[float] = []
     lengths: list[int] = []
@@ -61,6 +65,7 @@ def evaluate(
         running = np.arange(envs.num_envs) < len(group)
         totals, counts = np.zeros(envs.num_envs), np.zeros(envs.num_envs, int)
         observations, info = envs.reset(seed=group[0])
+        policy = new_policy()
         for _ in range(limit):
             actions = policy(observations, info.get("action_mask"))
             observations, rewards, terminated, truncated, info = envs.step(actions)

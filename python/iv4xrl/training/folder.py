@@ -17,8 +17,8 @@ from iv4xrl.errors import BridgeError
 FORMAT = 1
 MODEL, BEST, EXPORTED = "model.zip", "best.zip", "model.onnx"
 RECORD, EVENTS, CURVE = "run.json", "tensorboard", "curve.png"
-EPISODES, EVALUATIONS = "episodes.csv", "evaluations.csv"
-RESULTS = (MODEL, BEST, EXPORTED, RECORD, EVENTS, CURVE, EPISODES, EVALUATIONS)
+EPISODES, EVALUATIONS, REPLAY = "episodes.csv", "evaluations.csv", "replay.npz"
+RESULTS = (MODEL, BEST, EXPORTED, RECORD, EVENTS, CURVE, EPISODES, EVALUATIONS, REPLAY)
 
 _COLUMNS = {
     EPISODES: ("step", "return", "length"),

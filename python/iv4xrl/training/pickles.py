@@ -24,6 +24,7 @@ from stable_baselines3.common.sb2_compat.rmsprop_tf_like import RMSpropTFLike
 from stable_baselines3.common.vec_env import VecNormalize
 
 from iv4xrl.training.features import Features
+from iv4xrl.training.optimiser import Adam
 
 ALGORITHMS: tuple[Any, ...] = (
     *(RecurrentPPO, MaskablePPO, PPO),
@@ -48,6 +49,7 @@ _MENTIONED = _by_name(
     *(buffers.RolloutBuffer, buffers.DictRolloutBuffer),
     *(masked_buffers.MaskableRolloutBuffer, masked_buffers.MaskableDictRolloutBuffer),
     Features,
+    Adam,
 )
 """A pickle may refer to these, but not call them."""
 

@@ -1,43 +1,79 @@
 """How training goes: a progress bar, the table of episodes, and their curve."""
 
+import contextlib
 from pathlib import Path
-from typing import NoReturn
 
+import click
 import numpy as np
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
-from stable_baselines3.common.callbacks import BaseCallback
 from tqdm import tqdm
 
 from iv4xrl import files
 from iv4xrl.training.folder import Table
+from iv4xrl.training.instances import Step
 from iv4xrl.training.intervals import Interval
 
 _WINDOW = 100
 _MOST_DOTS = 5000
+_BAR_SECONDS, _MOST_LINE_SECONDS = 0.25, 60
 
 
-class Progress(BaseCallback):
-    def __init__(self, bar: "tqdm[NoReturn]", episodes: Table) -> None:
-        super().__init__()
-        self._bar, self._episodes = bar, episodes
-        self._flushing = Interval(1)
+class Progress:
+    """A bar on a terminal. A log gets a line now and then, at intervals that double."""
 
-    def _on_step(self) -> bool:
-        infos = self.locals["infos"]
-        for index in np.flatnonzero(self.locals["dones"]):
-            episode = infos[index]["episode"]
-            self._episodes.append(self.num_timesteps, episode["r"], episode["l"])
+    def __init__(self, title: str, step: int, last_step: int, episodes: Table) -> None:
+        self._title, self._last_step, self._episodes = title, last_step, episodes
+        self._bar = tqdm(
+            desc=title,
+            initial=min(step, last_step),
+            total=last_step,
+            unit=" steps",
+            unit_scale=True,
+            mininterval=0,
+            disable=None,
+        )
+        self._showing, self._flushing = Interval(_BAR_SECONDS), Interval(1)
+        self._line_seconds = 1
+        self._logging = Interval(self._line_seconds)
+        self._step = step
+        if self._bar.disable:
+            self._log()
+
+    def see(self, count: int, step: Step) -> None:
+        self._step = count
+        for row in zip(step.returns.tolist(), step.lengths.tolist(), strict=True):
+            self._episodes.append(count, *row)
         if self._flushing.is_over():
             self._episodes.flush()
-        # The last rollout runs past the total.
-        self._bar.update(min(self.num_timesteps, self._bar.total or 0) - self._bar.n)
-        return True
+        if not self._bar.disable:
+            if self._showing.is_over():
+                self._show()
+        elif self._logging.is_over():
+            self._line_seconds = min(2 * self._line_seconds, _MOST_LINE_SECONDS)
+            self._logging = Interval(self._line_seconds)
+            self._log()
 
-    def _on_rollout_end(self) -> None:
-        if self._episodes:
-            recent = self._episodes.rows(-_window(self._episodes))[:, 1].mean()
-            self._bar.set_postfix_str(f"return {recent:.4g}", refresh=False)
+    def _status(self) -> str:
+        if not self._episodes:
+            return ""
+        return f"return {self._episodes.rows(-_window(self._episodes))[:, 1].mean():.4g}"
+
+    def _show(self) -> None:
+        self._bar.set_postfix_str(self._status(), refresh=False)
+        # The last rollout runs past the total.
+        self._bar.update(min(self._step, self._last_step) - self._bar.n)
+
+    def _log(self) -> None:
+        line = f"{self._title}: step {self._step:,} of {self._last_step:,}, {self._status()}"
+        # A log that can take no more is no reason to stop learning.
+        with contextlib.suppress(OSError):
+            click.echo(line.rstrip(", "), err=True)
+
+    def close(self) -> None:
+        if not self._bar.disable:
+            self._show()
+        self._bar.close()
 
 
 def _window(episodes: Table) -> int:

@@ -2,18 +2,20 @@
 
 import contextlib
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from tqdm import tqdm
-
 from iv4xrl import files
-from iv4xrl.proxies.vector import VectorEnv
-from iv4xrl.training import ppo, progress
+from iv4xrl.training import progress
 from iv4xrl.training.agent import Agent
+from iv4xrl.training.evaluation import evaluate
 from iv4xrl.training.events import Events
-from iv4xrl.training.folder import BEST, CURVE, EPISODES, EVALUATIONS, EVENTS, MODEL, Table
+from iv4xrl.training.folder import BEST, CURVE, EPISODES, EVALUATIONS, EVENTS, MODEL, REPLAY, Table
 from iv4xrl.training.intervals import Interval
+from iv4xrl.training.learning import Learner
+from iv4xrl.training.progress import Progress
 from iv4xrl.training.selection import Selection
+from iv4xrl.training.vectors import Vector
 
 _CURVE_SECONDS = 10
 _EVENT_SECONDS = 5
@@ -35,7 +37,7 @@ class Run:
     """Goes on from the agent's own count of steps, and from what the folder holds up to it."""
 
     def __init__(
-        self, agent: Agent, envs: VectorEnv, folder: Path, plan: Plan, *, trust: bool
+        self, agent: Agent, envs: Vector, folder: Path, plan: Plan, *, trust: bool
     ) -> None:
         self._agent, self._folder, self._plan = agent, folder, plan
         self._title = f"{type(agent.model).__name__} on {envs.name}"
@@ -43,9 +45,10 @@ class Run:
         self._evaluations = Table(folder / EVALUATIONS, self._step)
         self._selection = Selection(
             agent,
-            envs,
+            partial(evaluate, envs),
             folder / BEST,
             self._episodes,
+            instances=envs.num_envs,
             count=plan.evaluate_episodes,
             every=plan.evaluate_steps,
             required=plan.target_return is not None,
@@ -55,35 +58,30 @@ class Run:
 
     @property
     def _step(self) -> int:
-        return self._agent.model.num_timesteps
+        return self._agent.steps
 
     def learn(self, last_step: int) -> None:
         """Until `last_step` or the target. However it ends, the caller saves afterwards."""
         seconds = self._plan.checkpoint_seconds
         saving, drawing = Interval(seconds), Interval(min(seconds, _CURVE_SECONDS))
         logging, stride = Interval(_EVENT_SECONDS), last_step / _EVENTS_IN_A_SHORT_RUN
-        ppo.reseed(self._agent, self._plan.seed)
         with (
             contextlib.closing(Events(self._folder / EVENTS, self._step)) as events,
-            tqdm(
-                desc=self._title,
-                initial=min(self._step, last_step),
-                total=last_step,
-                unit=" steps",
-                unit_scale=True,
-                mininterval=0.5,
-            ) as bar,
+            contextlib.closing(Progress(self._title, self._step, last_step, self._episodes)) as bar,
         ):
-            callbacks = [progress.Progress(bar, self._episodes), events]
-            for _ in ppo.updates(self._agent, last_step, callbacks):
+            learner = Learner(self._agent, 0, last_step, [bar.see, events.see])
+            learner.restart(self._plan.seed)
+            while self._step < last_step:
+                learner.update()
                 last = self._step >= last_step
                 if not last and saving.is_over():
                     self._checkpoint()
                 due = self._selection.is_due(last=last)
                 if last or due or logging.is_over() or self._step - events.last_step >= stride:
-                    events.write_means(self._step)
+                    events.write_means(self._step, self._agent.model.logger.name_to_value)
                 if due:
                     self._evaluate(events)
+                    learner.restart(self._plan.seed)
                 if self._reached:
                     break
                 if not last and drawing.is_over():
@@ -93,7 +91,6 @@ class Run:
 
     def _evaluate(self, events: Events) -> None:
         result = self._selection.evaluate()
-        ppo.reseed(self._agent, self._plan.seed)
         mean, error = result.mean_return, result.standard_error
         self._evaluations.append(self._step, mean, error, len(result.returns), result.unfinished)
         self._evaluations.flush()
@@ -108,6 +105,8 @@ class Run:
             self._evaluations.flush(durably=True)
         finally:
             self._agent.save(self._folder / MODEL)
+        if self._agent.replay is not None:
+            self._agent.replay.save(self._folder / REPLAY)
 
     def _draw(self) -> None:
         progress.draw_curve(self._folder / CURVE, self._title, self._episodes, self._evaluations)

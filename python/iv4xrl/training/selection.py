@@ -4,11 +4,11 @@ It borrows the training's own instances, since a system may allow no others. Tha
 episodes under way, so by default it waits until several times as many have ended.
 """
 
+from collections.abc import Callable
 from pathlib import Path
 
-from iv4xrl.proxies.vector import VectorEnv
 from iv4xrl.training.agent import Agent
-from iv4xrl.training.evaluation import Evaluation, evaluate
+from iv4xrl.training.evaluation import Evaluation, Policy
 from iv4xrl.training.folder import Table
 
 _FIRST_SEED = 2_000_000
@@ -16,38 +16,42 @@ _FIRST_SEED = 2_000_000
 _LEAST_STEPS = 5000
 _TRAINING_PER_EVALUATION = 4
 
+Measure = Callable[[Callable[[], Policy], range], Evaluation]
+"""`evaluate`, bound to its instances."""
+
 
 class Selection:
     def __init__(
         self,
         agent: Agent,
-        envs: VectorEnv,
+        measure: Measure,
         best: Path,
         episodes: Table,
         *,
+        instances: int,
         count: int,
         every: int | None,
         required: bool,
         trust: bool,
     ) -> None:
         """`every` is in steps: 0 for never. If `required`, it waits for no episode to end."""
-        self._agent, self._envs, self._path, self._episodes = agent, envs, best, episodes
-        self._trust = trust
+        self._agent, self._measure, self._path, self._episodes = agent, measure, best, episodes
+        self._instances, self._trust = instances, trust
         self._seeds = range(_FIRST_SEED, _FIRST_SEED + count)
         self._every, self._required = every, required or bool(every)
-        self._step, self._ended, self._cost = agent.model.num_timesteps, len(episodes), 0
+        self._step, self._ended, self._cost = agent.steps, len(episodes), 0
         self.best: tuple[int, Evaluation] | None = None
         """The step of the best model, and its result."""
 
     def is_due(self, *, last: bool) -> bool:
-        steps = self._agent.model.num_timesteps - self._step
+        steps = self._agent.steps - self._step
         if self._every == 0 or not steps:
             return False
         if last:
             return self._required or bool(self._episodes)
         if self._every:
             return steps >= self._every
-        episodes = _TRAINING_PER_EVALUATION * max(len(self._seeds), self._envs.num_envs)
+        episodes = _TRAINING_PER_EVALUATION * max(len(self._seeds), self._instances)
         waited = self._required or len(self._episodes) - self._ended >= episodes
         return waited and steps >= max(_LEAST_STEPS, _TRAINING_PER_EVALUATION * self._cost)
 
@@ -56,9 +60,9 @@ class Selection:
         if self.best is None and self._path.exists():
             # Measured anew, since a resumed run may have another config.
             earlier = Agent.load(self._path, trust=self._trust)
-            self.best = earlier.model.num_timesteps, evaluate(self._envs, earlier.act, self._seeds)
-        result = evaluate(self._envs, self._agent.act, self._seeds)
-        self._step, self._ended = self._agent.model.num_timesteps, len(self._episodes)
+            self.best = earlier.steps, self._measure(earlier.player, self._seeds)
+        result = self._measure(self._agent.player, self._seeds)
+        self._step, self._ended = self._agent.steps, len(self._episodes)
         self._cost = result.steps
         if self.best is None or result.mean_return >= self.best[1].mean_return:
             self._agent.save(self._path)

@@ -1,0 +1,158 @@
+"""Makes an agent for an environment, and trains it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import torch
+from stable_baselines3.common.logger import Logger
+from stable_baselines3.common.utils import (
+    ConstantSchedule,
+    FloatSchedule,
+    LinearSchedule,
+    get_device,
+)
+
+from iv4xrl.errors import BridgeError
+from iv4xrl.training import algorithms, networks
+from iv4xrl.training.agent import Agent
+from iv4xrl.training.instances import Instances, Watcher
+from iv4xrl.training.off_policy import OffPolicy
+from iv4xrl.training.rollouts import RememberingRollouts, Rollouts
+from iv4xrl.training.shapes import shape
+from iv4xrl.training.vectors import Vector
+
+
+def new_agent(
+    envs: Vector,
+    *,
+    seed: int = 0,
+    gamma: float = 0.99,
+    learning_rate: float | None = None,
+    entropy: float | None = None,
+    network: Sequence[int] = (64, 64),
+    algorithm: str = "ppo",
+    memory: bool = False,
+) -> Agent:
+    """An untrained agent on `envs`. The keywords are the options of `iv4xrl train`."""
+    model = algorithms.new_model(
+        envs,
+        algorithm=algorithm,
+        memory=memory,
+        seed=seed,
+        gamma=gamma,
+        learning_rate=learning_rate,
+        entropy=entropy,
+        widths=network,
+    )
+    agent = Agent(model, envs.single_observation_space, envs.single_action_space)
+    _settle(agent, envs)
+    return agent
+
+
+def learn(agent: Agent, steps: int, *, envs: Vector | None = None) -> None:
+    """Trains for whole updates until `steps` more are taken, from where the agent stands.
+
+    A loaded agent needs `envs`. Any other goes on with its earlier ones, unless it gets new ones.
+    """
+    if envs is not None:
+        move(agent, envs)
+    first = agent.steps
+    learner = Learner(agent, first, first + steps)
+    # The caller may have used the environments since the last call.
+    learner.instances.reset(None)
+    while agent.steps < first + steps:
+        learner.update()
+
+
+class Learner:
+    """The learning rate falls to 0 from the first step to the last."""
+
+    def __init__(
+        self, agent: Agent, first_step: int, last_step: int, watchers: Sequence[Watcher] = ()
+    ) -> None:
+        if agent.envs is None:
+            raise BridgeError(
+                "a loaded agent has no environment; call learn(agent, steps, envs=envs)"
+            )
+        self._model, self._first, self._last = agent.model, first_step, last_step
+        if not networks.is_heavy(agent.observations, agent.actions):
+            # A small network loses more to waking threads than it gains, and Java needs the cores.
+            torch.set_num_threads(1)
+        agent.model.set_logger(Logger(None, []))
+        self.instances = Instances(agent.envs, agent, watchers)
+        self._turns: Rollouts | OffPolicy
+        if agent.algorithm == "ppo":
+            kind = RememberingRollouts if agent.has_memory else Rollouts
+            self._turns = kind(agent, self.instances)
+        else:
+            self._turns = OffPolicy(agent, self.instances, last_step)
+
+    def restart(self, seed: int) -> None:
+        """Begins new episodes, which differ from those begun at any other step."""
+        own = np.random.SeedSequence([seed, self._model.num_timesteps]).generate_state(1).item()
+        self._model.set_random_seed(own)
+        self.instances.reset(own)
+
+    def update(self) -> None:
+        """Takes some steps and learns from them. Afterwards the agent is fit to be saved."""
+        model = self._model
+        left = 1 - (model.num_timesteps - self._first) / (self._last - self._first)
+        model.lr_schedule = ConstantSchedule(FloatSchedule(model.learning_rate)(left))
+        self._turns.update()
+
+
+def tuning(agent: Agent) -> dict[str, float | None]:
+    """The settings in force, by the keywords of `tune`."""
+    model = agent.model
+    return {
+        "gamma": model.gamma,
+        "learning_rate": FloatSchedule(model.learning_rate)(1),
+        "entropy": model.ent_coef if agent.algorithm == "ppo" else None,
+    }
+
+
+def tune(
+    agent: Agent,
+    *,
+    gamma: float | None = None,
+    learning_rate: float | None = None,
+    entropy: float | None = None,
+) -> None:
+    """Changes those that are given."""
+    algorithms.require_no_entropy(agent.algorithm, entropy)
+    if gamma is not None:
+        agent.model.gamma = gamma
+    if learning_rate is not None:
+        agent.model.learning_rate = LinearSchedule(learning_rate, 0, 1)
+    if entropy is not None:
+        agent.model.ent_coef = entropy
+
+
+def move(agent: Agent, envs: Vector) -> None:
+    """Gives the agent other instances to learn on, of any number."""
+    agent.require_spaces(envs.single_observation_space, envs.single_action_space, envs.name)
+    if ("action_mask" in envs.reset()[1]) != agent.masked:
+        raise BridgeError(f"of the agent and {envs.name}, only one has action masks")
+    _settle(agent, envs)
+
+
+def _settle(agent: Agent, envs: Vector) -> None:
+    agent.envs, model = envs, agent.model
+    heavy = networks.is_heavy(agent.observations, agent.actions)
+    if (device := get_device("auto" if heavy else "cpu")) != model.device:
+        _move_to(agent, device)
+    if agent.algorithm == "ppo":
+        chosen = shape(envs.num_envs, heavy=heavy, memory=agent.has_memory)
+        model.n_envs, model.n_steps = envs.num_envs, chosen.steps_each
+        model.batch_size, model.n_epochs = chosen.minibatch, chosen.epochs
+
+
+def _move_to(agent: Agent, device: torch.device) -> None:
+    model = agent.model
+    parameters = model.get_parameters()
+    model.device = device
+    model.policy.to(device)
+    if agent.algorithm == "sac":
+        model.log_ent_coef.data = model.log_ent_coef.data.to(device)
+    # Loading puts the optimisers' state where the weights are.
+    model.set_parameters(parameters)
