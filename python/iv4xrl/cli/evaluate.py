@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 import numpy as np
@@ -15,12 +15,21 @@ from iv4xrl.cli._extras import needing
 from iv4xrl.cli._models import model_file, trust_option
 from iv4xrl.cli._target import Target, with_target
 from iv4xrl.errors import BridgeError
+from iv4xrl.multi.joint import has_agents
 from iv4xrl.playing import players
 from iv4xrl.proxies.vector import VectorEnv
-from iv4xrl.training import folder
+from iv4xrl.training import folder, matches
 from iv4xrl.training.evaluation import Evaluation, Policy, evaluate
 
+if TYPE_CHECKING:
+    from iv4xrl.training.agent import Agent
+
 _INSTANCES = 16
+
+_Maker = Callable[[], Policy] | None
+"""Makes a policy. None stands for random play."""
+_OnEnd = Callable[[int], object]
+_Measure = Callable[[_Maker, range, _OnEnd], Evaluation]
 
 
 @click.command("evaluate", context_settings={"show_default": True})
@@ -30,6 +39,11 @@ _INSTANCES = 16
     required=True,
     metavar="RUN|MODEL|random",
     help="The folder or a file that `iv4xrl train` saved.",
+)
+@click.option(
+    "--against",
+    metavar="RUN|MODEL|random|self",
+    help="In a game, who plays the other agents.  [default: random]",
 )
 @click.option("--episodes", type=click.IntRange(2, 10**6), default=100)
 @click.option(
@@ -48,6 +62,7 @@ _INSTANCES = 16
 def command(
     target: Target,
     policy: str,
+    against: str | None,
     episodes: int,
     seed: int,
     num_envs: int | None,
@@ -56,29 +71,36 @@ def command(
     as_json: bool,
     trust: bool,
 ) -> None:
-    """Measure a policy's mean return on ENV, with its standard error, beside random play."""
+    """Measure a policy's mean return on ENV, with its standard error, beside random play.
+
+    In a game it plays each agent in turn, and its wins are counted too.
+    """
     model = None if policy == "random" else model_file(policy)
     if model:
-        if not model.is_file():
-            raise click.BadParameter(f"there is no file {model}", param_hint="--policy")
-        with needing("train"):
-            from iv4xrl.training.agent import Agent
-
-        agent = Agent.load(model, trust=trust)
+        agent = _load(model, "--policy", trust)
         if stage := _last_stage(model.parent):
             _tell_differences(stage["launch"], target)
             # The system may allow no more instances than it was trained on.
             num_envs = num_envs or min(stage["options"]["num_envs"], _INSTANCES)
     seeds = range(seed, seed + episodes)
     with target.open_vec(min(num_envs or _INSTANCES, episodes), autoreset_mode="SameStep") as envs:
-        if model:
+        game = _plays_one_agent(envs, agent if model else None)
+        if against and not game:
+            raise click.UsageError("--against is for a game and a policy that plays one agent")
+        if model and not game:
             agent.require_spaces(envs.single_observation_space, envs.single_action_space, envs.name)
+        chosen = partial(agent.player, deterministic=not sample) if model else None
+        measure: _Measure = partial(_alone, envs)
+        if game:
+            measure = partial(
+                matches.play, envs, _opponent(envs, against, sample=sample, trust=trust)
+            )
+        if model:
             agent.model.set_random_seed(seed)
-        chosen = partial(agent.player, deterministic=not sample) if model else _chance(envs, seed)
-        results = {policy: _watched(envs, chosen, seeds, policy)}
+        results = {policy: _watched(measure, chosen, seeds, policy)}
         if model and not no_random:
             try:
-                results["random"] = _watched(envs, _chance(envs, seed), seeds, "random")
+                results["random"] = _watched(measure, None, seeds, "random")
             except BridgeError as error:
                 click.echo(f"Random play failed: {error}", err=True)
     if as_json:
@@ -88,6 +110,37 @@ def command(
     else:
         for name, result in results.items():
             click.echo(f"{name:{max(map(len, results))}}  {result}")
+            if isinstance(result, matches.Match) and name == policy:
+                click.echo(result.breakdown(), nl=False)
+
+
+def _load(model: Path, option: str, trust: bool) -> "Agent":
+    if not model.is_file():
+        raise click.BadParameter(f"there is no file {model}", param_hint=option)
+    with needing("train"):
+        from iv4xrl.training.agent import Agent
+
+    return Agent.load(model, trust=trust)
+
+
+def _plays_one_agent(envs: VectorEnv, agent: "Agent | None") -> bool:
+    """Whether `envs` are games, and the model, if any, learned them by self-play."""
+    if agent is None:
+        return has_agents(envs)
+    from iv4xrl.training.shared import for_games
+
+    return for_games(agent, envs) is not None
+
+
+def _opponent(
+    envs: VectorEnv, against: str | None, *, sample: bool, trust: bool
+) -> matches.Opponent:
+    if against is None or against in matches.OPPONENTS:
+        return matches.OPPONENTS[against or "random"]
+    rival = _load(model_file(against), "--against", trust)
+    if not _plays_one_agent(envs, rival):
+        raise click.BadParameter(f"{against} is not from self-play", param_hint="--against")
+    return matches.Opponent(against, lambda _: partial(rival.act, deterministic=not sample))
 
 
 def _last_stage(run: Path) -> dict[str, Any] | None:
@@ -116,11 +169,18 @@ def _chance(envs: VectorEnv, seed: int) -> Callable[[], Policy]:
     return lambda: policy
 
 
-def _watched(envs: VectorEnv, policy: Callable[[], Policy], seeds: range, name: str) -> Evaluation:
+def _alone(envs: VectorEnv, policy: _Maker, seeds: range, on_end: _OnEnd) -> Evaluation:
+    return evaluate(envs, policy or _chance(envs, seeds[0]), seeds, on_end)
+
+
+def _watched(measure: _Measure, policy: _Maker, seeds: range, name: str) -> Evaluation:
     with tqdm(desc=name, total=len(seeds), unit=" episodes", leave=False, disable=None) as bar:
-        return evaluate(envs, policy, seeds, bar.update)
+        return measure(policy, seeds, bar.update)
 
 
 def _figures(result: Evaluation) -> dict[str, Any]:
     names = ("mean_return", "standard_error", "unfinished", "returns", "lengths")
-    return {name: getattr(result, name) for name in names}
+    figures = {name: getattr(result, name) for name in names}
+    if isinstance(result, matches.Match):
+        figures |= {**result.rates(), "agents": result.agents, "outcomes": result.outcomes}
+    return figures

@@ -21,6 +21,11 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--normalize", type=_FILE, help="The statistics that VecNormalize.save wrote.")
 @click.option("--raw-observations", is_flag=True, help="The VecNormalize changed rewards only.")
 @click.option("--channels-first", is_flag=True, help="The environment's pictures are C, H, W.")
+@click.option(
+    "--agent",
+    metavar="NAME",
+    help="After self-play, the agent to write.  [default: a file for each, as model.NAME.onnx]",
+)
 @trust_option
 def command(
     model: Path,
@@ -28,6 +33,7 @@ def command(
     normalize: Path | None,
     raw_observations: bool,
     channels_first: bool,
+    agent: str | None,
     trust: bool,
 ) -> None:
     """Write MODEL as one ONNX file that Java can run with no Python.
@@ -42,11 +48,13 @@ def command(
         from iv4xrl.policies import saved
         from iv4xrl.policies.export import export
 
-    export(
+    written = export(
         saved.load_model(model, trust=trust),
         out,
         normalizer=saved.load_normalizer(normalize, trust=trust) if normalize else None,
         raw_observations=raw_observations,
         channels_first=channels_first,
+        agent=agent,
     )
-    click.echo(f"Wrote {out}")
+    for file in written:
+        click.echo(f"Wrote {file}")

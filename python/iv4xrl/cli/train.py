@@ -76,6 +76,12 @@ def _number(_: object, __: object, value: float | None) -> float | None:
 )
 @click.option("--evaluate-episodes", type=click.IntRange(2, 10**6), default=16)
 @click.option(
+    "--evaluate-against",
+    type=click.Choice(["random", "self"]),
+    default="random",
+    help="In a game, who plays the other agents in an evaluation.",
+)
+@click.option(
     "--target-return", type=float, callback=_number, help="Stop at an evaluation this good."
 )
 @click.option(
@@ -114,6 +120,8 @@ def command(
     **options: Any,
 ) -> None:
     """Train an agent on ENV, and save it with its learning curve.
+
+    A game of several agents is learned by self-play.
 
     Ctrl-C, SIGTERM and SIGHUP stop early and save. After a kill, --resume goes on.
     """
@@ -156,7 +164,7 @@ def command(
             out = stack.enter_context(_runs.new_folder(names))
             stack.enter_context(files.claimed(out))
         plan = Plan(**{field.name: options[field.name] for field in dataclasses.fields(Plan)})
-        run = Run(agent, envs, out, plan, trust=trust)
+        run = Run(agent, out, plan, trust=trust)
         try:
             run.save()
             folder.add_stage(
@@ -178,8 +186,8 @@ def command(
                         click.echo(run.summary())
                         click.echo(f"Saved {MODEL}, {CURVE} and {EPISODES} in {out}")
                     if options["export"]:
-                        export(agent, out / EXPORTED)
-                        click.echo(f"Exported {out / EXPORTED}")
+                        for written in export(agent, out / EXPORTED):
+                            click.echo(f"Exported {written}")
                 else:
                     _remove_results(out)
     click.echo(f"Give `iv4xrl evaluate` or `iv4xrl play` the same ENV and --policy {out}")

@@ -3,13 +3,15 @@
 import copy
 from typing import Any
 
+import numpy as np
 from gymnasium import spaces
 from gymnasium.error import ResetNeeded
 
 from iv4xrl.errors import BridgeError
 from iv4xrl.proxies.env import Env
+from iv4xrl.proxies.vector import VectorEnv
 
-_TERMINATED, _TRUNCATED = 2, 4
+PRESENT, TERMINATED, TRUNCATED = 1, 2, 4
 """Bits of an agent's status, which is 0 while the agent is absent."""
 _KEYS = ["observations", "rewards", "status"]
 
@@ -19,14 +21,40 @@ Outcome = tuple[
 """Observations, rewards, terminations, truncations and infos of the agents that are present."""
 
 
+def joint_spaces(env: Env | VectorEnv) -> tuple[Any, Any]:
+    """The observation space and the action space of one instance."""
+    if isinstance(env, VectorEnv):
+        return env.single_observation_space, env.single_action_space
+    return env.observation_space, env.action_space
+
+
+def has_agents(env: Env | VectorEnv) -> bool:
+    """Whether this is a multi-agent environment."""
+    space, _ = joint_spaces(env)
+    return isinstance(space, spaces.Dict) and list(space)[: len(_KEYS)] == _KEYS
+
+
+def to_act(joint: dict[str, Any]) -> np.ndarray:
+    """For an observation or a batch of them: a flag for each agent that acts in the next step."""
+    active: np.ndarray = joint["status"] == PRESENT
+    if "turn" in joint:
+        active &= np.arange(active.shape[-1]) == np.expand_dims(joint["turn"], -1)
+    return active
+
+
+def earned(joint: dict[str, Any], info: dict[str, Any]) -> np.ndarray:
+    """Each agent's reward, in a step or a batch. A step that threw repeats the last observation."""
+    failed = info.get("_java_error", "java_error" in info)
+    return np.where(np.expand_dims(failed, -1), 0.0, joint["rewards"])
+
+
 def is_turn_based(env: Env) -> bool:
-    space = env.observation_space
-    if not isinstance(space, spaces.Dict) or list(space)[: len(_KEYS)] != _KEYS:
+    if not has_agents(env):
         raise BridgeError(
             f"{env.name} has one agent: use iv4xrl.launch or connect. For several, extend "
             "SimultaneousEnvironment or TurnBasedEnvironment in Java"
         )
-    return "turn" in space.spaces
+    return "turn" in joint_spaces(env)[0].spaces
 
 
 def _listed(seats: spaces.Dict) -> list[str]:
@@ -34,7 +62,7 @@ def _listed(seats: spaces.Dict) -> list[str]:
     return [agent for agent, seat in seats.items() if isinstance(seat, spaces.Sequence)]
 
 
-def _own(seats: spaces.Dict) -> dict[str, Any]:
+def own_spaces(seats: spaces.Dict) -> dict[str, Any]:
     return {agent: getattr(seat, "feature_space", seat) for agent, seat in seats.items()}
 
 
@@ -47,8 +75,8 @@ class Joint:
         actions: Any = copy.deepcopy(env.action_space)
         self.possible_agents = list(actions)
         self.agents: list[str] = []
-        self.observation_spaces = _own(joint["observations"])
-        self.action_spaces = _own(actions)
+        self.observation_spaces = own_spaces(joint["observations"])
+        self.action_spaces = own_spaces(actions)
         if "state" in joint.spaces:
             self.state_space = joint["state"]
         self.metadata = {**env.metadata, "name": env.name, "is_parallelizable": False}
@@ -96,12 +124,13 @@ class Joint:
         self._latest = joint
         observations = joint["observations"]
         rewards, terminations, truncations, infos = {}, {}, {}, {}
-        columns = self._names, joint["status"].tolist(), joint["rewards"].tolist()
+        paid = earned(joint, info) if info else joint["rewards"]
+        columns = self._names, joint["status"].tolist(), paid.tolist()
         for agent, status, reward in zip(*columns):  # noqa: B905
             if status:
                 rewards[agent] = reward
-                terminations[agent] = terminated = status & _TERMINATED != 0
-                truncations[agent] = status & _TRUNCATED != 0 or (cut_short and not terminated)
+                terminations[agent] = terminated = status & TERMINATED != 0
+                truncations[agent] = status & TRUNCATED != 0 or (cut_short and not terminated)
                 infos[agent] = info.get(agent, {})
             else:
                 del observations[agent]

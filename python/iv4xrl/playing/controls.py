@@ -9,6 +9,7 @@ import click
 from gymnasium import spaces
 from gymnasium.error import InvalidAction
 
+from iv4xrl.multi.joint import own_spaces
 from iv4xrl.playing.episode import Player, QuitError
 from iv4xrl.proxies.env import Env
 
@@ -16,10 +17,13 @@ from iv4xrl.proxies.env import Env
 class Controls:
     """An environment's `keys()` and the names of its actions."""
 
-    def __init__(self, env: Env) -> None:
-        self.space = env.action_space
+    def __init__(self, env: Env, agent: str = "") -> None:
+        """In a game of several agents, a key has its action for `agent`."""
+        self.space, self.agent = _space(env, agent), agent
         given = env.call("userControls")
         self.keys: dict[str, Any] = {key.lower(): action for key, action in given["keys"].items()}
+        if agent:
+            self.keys = {key: actions[agent] for key, actions in self.keys.items()}
         self.names: dict[int, str] = given["names"]
         self.numbers = range(0)
         """The actions of a discrete space, and none for any other."""
@@ -63,7 +67,7 @@ class Typist:
 
     def __call__(self, observation: Any, mask: Any) -> Any:
         try:
-            line = input("> ")
+            line = input(f"{self._controls.agent}> ")
         except EOFError:
             raise QuitError from None
         if isinstance(self._controls.space, spaces.Text):
@@ -76,17 +80,22 @@ class Typist:
         return self._controls.allowed(action, mask)
 
 
-def aloud(player: Player, env: Env) -> Player:
+def _space(env: Env, agent: str) -> Any:
+    whole: Any = env.action_space
+    return own_spaces(whole)[agent] if agent else whole
+
+
+def aloud(player: Player, env: Env, agent: str = "") -> Player:
     """Prints each action that `player` takes, where a person's typed line would stand."""
     # Asked for after the first reset, as an `actionName` may read the environment's state.
-    controls = functools.cache(lambda: Controls(env))
+    controls = functools.cache(lambda: Controls(env, agent))
 
     def choose(observation: Any, mask: Any) -> Any:
         action = player(observation, mask)
-        if isinstance(env.action_space, spaces.Discrete):
-            click.echo(f"> {controls().names.get(int(action), action)}")
+        if isinstance(_space(env, agent), spaces.Discrete):
+            click.echo(f"{agent}> {controls().names.get(int(action), action)}")
         elif not (isinstance(action, str) and env.render_mode):  # A transcript has the text.
-            click.echo(f"> {action}")
+            click.echo(f"{agent}> {action}")
         return action
 
     return choose

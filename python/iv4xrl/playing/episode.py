@@ -1,12 +1,10 @@
 """One episode, from a player to the screens."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
+from typing import Any, Protocol
 
 import click
 from gymnasium.error import InvalidAction
-
-from iv4xrl.proxies.env import Env
 
 Player = Callable[[Any, Any], Any]
 """From an observation, and its action mask or None, to an action."""
@@ -18,8 +16,18 @@ class QuitError(Exception):
     """The user closed the window or ended the input."""
 
 
+class Playable(Protocol):
+    """An environment, or a `Table`, whose rewards are a dict by agent."""
+
+    @property
+    def render_mode(self) -> str | None: ...
+    def render(self) -> Any: ...
+    def reset(self, *, seed: int | None) -> tuple[Any, dict[str, Any]]: ...
+    def step(self, action: Any, /) -> tuple[Any, Any, bool, bool, dict[str, Any]]: ...
+
+
 def play(
-    env: Env,
+    env: Playable,
     player: Player,
     screens: Sequence[Screen],
     *,
@@ -40,7 +48,8 @@ def play(
 
     observation, info = env.reset(seed=seed)
     show(observation)
-    total, steps, ending = 0.0, 0, ""
+    totals: dict[str, float] = {}
+    steps, ending = 0, ""
     while not ending:
         try:
             action = player(observation, info.get("action_mask"))
@@ -50,12 +59,18 @@ def play(
                 raise
             click.echo(f"Refused: {error}")
             continue
-        total, steps = total + reward, steps + 1
+        rewards = reward if isinstance(reward, dict) else {"": reward}
+        totals |= {agent: totals.get(agent, 0.0) + each for agent, each in rewards.items()}
+        steps += 1
         show(observation)
-        if reward and (person or tell):
-            click.echo(f"reward {reward:.6g}")
+        if any(rewards.values()) and (person or tell):
+            click.echo(f"reward {_in_words(rewards)}")
         if terminated or truncated:
             ending = "terminated" if terminated else "truncated"
         elif steps == limit:
             ending = "stopped; --max-episode-steps allows more"
-    return f"return {total:.6g} in {steps} steps ({ending})"
+    return f"return {_in_words(totals)} in {steps} steps ({ending})"
+
+
+def _in_words(amounts: dict[str, float]) -> str:
+    return ", ".join(f"{each:.6g}{agent and f' for {agent}'}" for agent, each in amounts.items())

@@ -1,6 +1,7 @@
 """The players that are no person: chance, and a saved policy."""
 
 import os
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -51,3 +52,20 @@ def saved(
         return player(observation, mask)
 
     return remembering
+
+
+def shared(
+    env: Env, path: str | os.PathLike[str], seed: int | None, *, sample: bool, trust: bool
+) -> dict[str, Player] | None:
+    """A player for each agent, or None if the model was trained on all agents as one."""
+    from iv4xrl.training.agent import Agent
+    from iv4xrl.training.shared import for_games
+
+    if not (policy := for_games(Agent.load(path, trust=trust), env)):
+        return None
+    policy.agent.model.set_random_seed(seed)
+
+    def choose(agent: str, observation: Any, _: Any) -> Any:
+        return policy.act(agent, observation, deterministic=not sample)
+
+    return {agent: partial(choose, agent) for agent in policy.roles.names}

@@ -2,6 +2,7 @@
 
 import os
 import re
+import time
 from typing import Any
 
 import numpy as np
@@ -17,6 +18,7 @@ import pygame
 _WAKE_MILLIS = 200
 """Python sees Ctrl-C only between waits."""
 _REPEAT_MILLIS = (250, 60)
+_LINGER_SECONDS = 1.5
 
 
 class PlayWindow(Window):
@@ -40,6 +42,12 @@ class PlayWindow(Window):
         for event in pygame.event.get():
             self.hear(event)
 
+    def linger(self) -> None:
+        """Leaves the last move of a game in view for a moment."""
+        until = time.monotonic() + _LINGER_SECONDS
+        while time.monotonic() < until:
+            self.hear(pygame.event.wait(_WAKE_MILLIS))
+
     def hear(self, event: pygame.event.Event) -> None:
         key = event.key if event.type == pygame.KEYDOWN else None
         if event.type == pygame.QUIT or key == pygame.K_ESCAPE:
@@ -55,7 +63,8 @@ class Keyboard:
 
     def __init__(self, window: PlayWindow, controls: Controls) -> None:
         self._window, self._controls = window, controls
-        self._pressed = window.pressed = []
+        # The agents of a game each have a keyboard, and share the keys that wait.
+        self._pressed = window.pressed = [] if window.pressed is None else window.pressed
         pygame.key.set_repeat(*_REPEAT_MILLIS)
         ways = [", ".join(controls.keys)] if controls.keys else []
         self._numbers = controls.numbers
@@ -67,7 +76,8 @@ class Keyboard:
     def __call__(self, observation: Any, mask: Any) -> Any:
         typed = ""
         while True:
-            pygame.display.set_caption(f"{self._window.title} {typed}".rstrip())
+            caption = self._window.title, self._controls.agent, typed
+            pygame.display.set_caption(" ".join(filter(None, caption)))
             while not self._pressed:
                 self._window.hear(pygame.event.wait(_WAKE_MILLIS))
             event = self._pressed.pop(0)

@@ -3,6 +3,7 @@
 import io
 import os
 import warnings
+from pathlib import Path
 
 import onnx
 import torch
@@ -13,8 +14,8 @@ from stable_baselines3.common.vec_env import VecNormalize
 from iv4xrl import files
 from iv4xrl.errors import BridgeError
 from iv4xrl.policies import stored, trial
-from iv4xrl.policies.network import takes_masks
 from iv4xrl.policies.pipelines import AgentPipeline, Pipeline, PlainPipeline
+from iv4xrl.policies.seats import SeatPipeline, seat_pipelines
 from iv4xrl.training.agent import Agent
 
 
@@ -25,7 +26,8 @@ def export(
     normalizer: VecNormalize | None = None,
     raw_observations: bool = False,
     channels_first: bool = False,
-) -> None:
+    agent: str | None = None,
+) -> list[Path]:
     """Writes the model's deterministic policy, with its spaces and all preprocessing.
 
     The keywords are for a plain Stable-Baselines3 model; an `Agent` carries all that it needs.
@@ -34,19 +36,31 @@ def export(
         normalizer: by default, the `VecNormalize` around the model's environment.
         raw_observations: says that the model's `VecNormalize` changed rewards only.
         channels_first: says that the environment's pictures have their channels first.
+        agent: for a model from self-play, the agent whose policy to write. By default each
+            gets a file, with its name before the suffix.
+
+    Returns:
+        The files.
     """
-    pipeline: Pipeline
     if isinstance(model, Agent):
         if normalizer or channels_first:
             raise BridgeError(
                 "a model from `iv4xrl train` carries its own preprocessing; "
                 "leave out --normalize and --channels-first"
             )
-        pipeline = AgentPipeline(model)
+        pipelines = seat_pipelines(model, Path(path), agent) or {Path(path): AgentPipeline(model)}
     else:
         normalizer = normalizer or model.get_vec_normalize_env()
         _require_exportable(model, normalizer is not None or raw_observations)
-        pipeline = PlainPipeline(model.policy, normalizer, channels_first)
+        pipelines = {Path(path): PlainPipeline(model.policy, normalizer, channels_first)}
+    for file, pipeline in pipelines.items():
+        if agent and not isinstance(pipeline, SeatPipeline):
+            raise BridgeError("the model was not trained by self-play; leave out --agent")
+        _write(pipeline, file)
+    return list(pipelines)
+
+
+def _write(pipeline: Pipeline, path: Path) -> None:
     device = pipeline.policy.device
     try:
         data = _serialise(pipeline.cpu().eval())
@@ -100,7 +114,7 @@ def _serialise(pipeline: Pipeline) -> bytes:
     proto.graph.input.extend(inputs)
     proto.graph.output.extend(outputs)
     spaces = pipeline.observation_space, pipeline.action_space
-    onnx.helper.set_model_props(proto, stored.metadata(*spaces, takes_masks(pipeline.policy)))
+    onnx.helper.set_model_props(proto, stored.metadata(*spaces, pipeline.needs_mask))
     proto.doc_string = "An iv4xrl policy from {} to {}".format(*spaces)
     data: bytes = proto.SerializeToString()
     return data

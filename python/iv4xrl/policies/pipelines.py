@@ -29,7 +29,7 @@ class Pipeline(torch.nn.Module):
         self.observation_space, self.action_space = observation_space, action_space
         self.inputs = leaves(observation_space, "observation")
         self.outputs = leaves(action_space, "action")
-        self.mask_size = network.mask_size(policy)
+        self.mask_size, self.needs_mask = network.mask_size(policy), network.takes_masks(policy)
 
     def forward(self, *tensors: torch.Tensor) -> tuple[torch.Tensor, ...]:
         mask = tensors[-1] if self.mask_size else None

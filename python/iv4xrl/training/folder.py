@@ -18,11 +18,13 @@ FORMAT = 1
 MODEL, BEST, EXPORTED = "model.zip", "best.zip", "model.onnx"
 RECORD, EVENTS, CURVE = "run.json", "tensorboard", "curve.png"
 EPISODES, EVALUATIONS, REPLAY = "episodes.csv", "evaluations.csv", "replay.npz"
-RESULTS = (MODEL, BEST, EXPORTED, RECORD, EVENTS, CURVE, EPISODES, EVALUATIONS, REPLAY)
+WINS = "wins.csv"
+RESULTS = (MODEL, BEST, EXPORTED, RECORD, EVENTS, CURVE, EPISODES, EVALUATIONS, REPLAY, WINS)
 
 _COLUMNS = {
     EPISODES: ("step", "return", "length"),
     EVALUATIONS: ("step", "mean_return", "standard_error", "episodes", "unfinished"),
+    WINS: ("step", "win_rate", "draw_rate", "loss_rate"),
 }
 _PACKAGES = ("iv4xrl", "gymnasium", "numpy", "torch", "stable-baselines3", "sb3-contrib")
 

@@ -13,11 +13,12 @@ from stable_baselines3.common.utils import (
 )
 
 from iv4xrl.errors import BridgeError
-from iv4xrl.training import algorithms, networks
+from iv4xrl.training import algorithms, networks, shared
 from iv4xrl.training.agent import Agent
 from iv4xrl.training.instances import Instances, Watcher
 from iv4xrl.training.off_policy import OffPolicy
 from iv4xrl.training.rollouts import RememberingRollouts, Rollouts
+from iv4xrl.training.selfplay import SelfPlay
 from iv4xrl.training.shapes import shape
 from iv4xrl.training.vectors import Vector
 
@@ -34,6 +35,7 @@ def new_agent(
     memory: bool = False,
 ) -> Agent:
     """An untrained agent on `envs`. The keywords are the options of `iv4xrl train`."""
+    envs = shared.as_learned(envs)
     model = algorithms.new_model(
         envs,
         algorithm=algorithm,
@@ -130,6 +132,7 @@ def tune(
 
 def move(agent: Agent, envs: Vector) -> None:
     """Gives the agent other instances to learn on, of any number."""
+    envs = shared.as_learned(envs, agent)
     agent.require_spaces(envs.single_observation_space, envs.single_action_space, envs.name)
     if ("action_mask" in envs.reset()[1]) != agent.masked:
         raise BridgeError(f"of the agent and {envs.name}, only one has action masks")
@@ -138,6 +141,8 @@ def move(agent: Agent, envs: Vector) -> None:
 
 def _settle(agent: Agent, envs: Vector) -> None:
     agent.envs, model = envs, agent.model
+    if isinstance(envs, SelfPlay):
+        shared.play_itself(agent, envs)
     heavy = networks.is_heavy(agent.observations, agent.actions)
     if (device := get_device("auto" if heavy else "cpu")) != model.device:
         _move_to(agent, device)

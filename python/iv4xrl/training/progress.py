@@ -22,7 +22,9 @@ _BAR_SECONDS, _MOST_LINE_SECONDS = 0.25, 60
 class Progress:
     """A bar on a terminal. A log gets a line now and then, at intervals that double."""
 
-    def __init__(self, title: str, step: int, last_step: int, episodes: Table) -> None:
+    def __init__(
+        self, title: str, step: int, last_step: int, episodes: Table, status: str | None
+    ) -> None:
         self._title, self._last_step, self._episodes = title, last_step, episodes
         self._bar = tqdm(
             desc=title,
@@ -37,6 +39,8 @@ class Progress:
         self._line_seconds = 1
         self._logging = Interval(self._line_seconds)
         self._step = step
+        self.status = status
+        """Shown in place of the episodes' return, unless it is None."""
         if self._bar.disable:
             self._log()
 
@@ -55,8 +59,8 @@ class Progress:
             self._log()
 
     def _status(self) -> str:
-        if not self._episodes:
-            return ""
+        if self.status is not None or not self._episodes:
+            return self.status or ""
         return f"return {self._episodes.rows(-_window(self._episodes))[:, 1].mean():.4g}"
 
     def _show(self) -> None:

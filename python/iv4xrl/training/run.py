@@ -6,16 +6,26 @@ from functools import partial
 from pathlib import Path
 
 from iv4xrl import files
-from iv4xrl.training import progress
+from iv4xrl.training import matches, progress
 from iv4xrl.training.agent import Agent
 from iv4xrl.training.evaluation import evaluate
 from iv4xrl.training.events import Events
-from iv4xrl.training.folder import BEST, CURVE, EPISODES, EVALUATIONS, EVENTS, MODEL, REPLAY, Table
+from iv4xrl.training.folder import (
+    BEST,
+    CURVE,
+    EPISODES,
+    EVALUATIONS,
+    EVENTS,
+    MODEL,
+    REPLAY,
+    WINS,
+    Table,
+)
 from iv4xrl.training.intervals import Interval
 from iv4xrl.training.learning import Learner
 from iv4xrl.training.progress import Progress
-from iv4xrl.training.selection import Selection
-from iv4xrl.training.vectors import Vector
+from iv4xrl.training.selection import Measure, Selection
+from iv4xrl.training.selfplay import SelfPlay
 
 _CURVE_SECONDS = 10
 _EVENT_SECONDS = 5
@@ -30,22 +40,31 @@ class Plan:
     checkpoint_seconds: float
     evaluate_steps: int | None
     evaluate_episodes: int
+    evaluate_against: str
     target_return: float | None
 
 
 class Run:
     """Goes on from the agent's own count of steps, and from what the folder holds up to it."""
 
-    def __init__(
-        self, agent: Agent, envs: Vector, folder: Path, plan: Plan, *, trust: bool
-    ) -> None:
+    def __init__(self, agent: Agent, folder: Path, plan: Plan, *, trust: bool) -> None:
+        envs = agent.envs
+        assert envs is not None
+        self._games = games = envs if isinstance(envs, SelfPlay) else None
+        self._match: matches.Match | None = None
         self._agent, self._folder, self._plan = agent, folder, plan
-        self._title = f"{type(agent.model).__name__} on {envs.name}"
+        self._title = (
+            f"{type(agent.model).__name__} on {envs.name}{' by self-play' if games else ''}"
+        )
         self._episodes = Table(folder / EPISODES, self._step)
         self._evaluations = Table(folder / EVALUATIONS, self._step)
+        self._wins = Table(folder / WINS, self._step)
+        measure: Measure = partial(evaluate, envs)
+        if games:
+            measure = partial(matches.play, games.games, matches.OPPONENTS[plan.evaluate_against])
         self._selection = Selection(
             agent,
-            partial(evaluate, envs),
+            measure,
             folder / BEST,
             self._episodes,
             instances=envs.num_envs,
@@ -65,9 +84,13 @@ class Run:
         seconds = self._plan.checkpoint_seconds
         saving, drawing = Interval(seconds), Interval(min(seconds, _CURVE_SECONDS))
         logging, stride = Interval(_EVENT_SECONDS), last_step / _EVENTS_IN_A_SHORT_RUN
+        # What a policy earns against itself says nothing of its strength.
+        status = "" if self._games else None
         with (
             contextlib.closing(Events(self._folder / EVENTS, self._step)) as events,
-            contextlib.closing(Progress(self._title, self._step, last_step, self._episodes)) as bar,
+            contextlib.closing(
+                Progress(self._title, self._step, last_step, self._episodes, status)
+            ) as bar,
         ):
             learner = Learner(self._agent, 0, last_step, [bar.see, events.see])
             learner.restart(self._plan.seed)
@@ -80,7 +103,7 @@ class Run:
                 if last or due or logging.is_over() or self._step - events.last_step >= stride:
                     events.write_means(self._step, self._agent.model.logger.name_to_value)
                 if due:
-                    self._evaluate(events)
+                    self._evaluate(events, bar)
                     learner.restart(self._plan.seed)
                 if self._reached:
                     break
@@ -89,12 +112,17 @@ class Run:
                     with contextlib.suppress(files.WriteError):
                         self._draw()
 
-    def _evaluate(self, events: Events) -> None:
+    def _evaluate(self, events: Events, bar: Progress) -> None:
         result = self._selection.evaluate()
         mean, error = result.mean_return, result.standard_error
         self._evaluations.append(self._step, mean, error, len(result.returns), result.unfinished)
         self._evaluations.flush()
         events.write(self._step, {"eval/mean_reward": mean, "eval/standard_error": error})
+        if isinstance(result, matches.Match):
+            self._match, bar.status, rates = result, result.headline(), result.rates()
+            self._wins.append(self._step, *rates.values())
+            self._wins.flush(durably=True)
+            events.write(self._step, {f"eval/{name}": rate for name, rate in rates.items()})
         target = self._plan.target_return
         self._reached = target is not None and mean >= target
 
@@ -117,7 +145,13 @@ class Run:
             self._draw()
 
     def summary(self) -> str:
-        lines = [progress.summary(self._episodes)]
+        lines = [] if self._games and self._episodes else [progress.summary(self._episodes)]
+        if self._match:
+            lines.append(f"The last evaluation had {self._match}.")
+            if self._match.seems_cooperative():
+                lines.append(
+                    "All agents earned alike. To judge a team, give --evaluate-against self."
+                )
         if self._selection.best:
             step, result = self._selection.best
             lines.append(f"{BEST} is from step {step:,}, with {result}.")
