@@ -59,6 +59,7 @@ final class ClassPath {
           "eu/iv4xr/rl/environment/check/",
           "eu/iv4xr/rl/environment/testing/",
           "eu/iv4xr/rl/policy/",
+          "eu/iv4xr/rl/search/",
           "eu/iv4xr/rl/shaded/",
           "eu/iv4xr/rl/tools/",
           "eu/iv4xr/rl/connector/",

@@ -32,6 +32,13 @@ public final class Isolation {
         loader == null ? original : Reflection.call(() -> loader.loadClass(original.getName()));
   }
 
+  private Isolation(Class<?> original, SystemLoader loader) {
+    threadUse = ThreadUse.OWN;
+    foreseenCauses = Map.of();
+    this.loader = loader;
+    environment = Reflection.call(() -> loader.loadClass(original.getName()));
+  }
+
   /**
    * Analyses an environment class, without running any of its code. The result is thread-safe.
    *
@@ -40,6 +47,24 @@ public final class Isolation {
    */
   public static Isolation of(Class<?> environment, List<String> sharedPatterns) {
     ClassPath classPath = new ClassPath(environment.getClassLoader(), false);
+    return new Isolation(environment, classPath, layouts(environment, classPath, sharedPatterns));
+  }
+
+  /**
+   * As {@link #of}, for a search: classes are always rewritten, after {@code probes} has had their
+   * internal names and files.
+   */
+  public static Isolation probed(
+      Class<?> environment,
+      List<String> sharedPatterns,
+      BiFunction<String, byte[], byte[]> probes) {
+    ClassPath classPath = new ClassPath(environment.getClassLoader(), false);
+    Layouts layouts = layouts(environment, classPath, sharedPatterns);
+    return new Isolation(environment, new SystemLoader(classPath, layouts, probes));
+  }
+
+  private static Layouts layouts(
+      Class<?> environment, ClassPath classPath, List<String> sharedPatterns) {
     String name = Type.getInternalName(environment);
     Declarations declarations = new Declarations(classPath, name, sharedPatterns);
     if (classPath.lacks(name) && !declarations.cover(name)) {
@@ -49,7 +74,7 @@ public final class Isolation {
               + " apart, because its class loader does not offer its class file as a resource;"
               + " load it from a jar or a folder, or declare it with share=[...] or --share");
     }
-    return new Isolation(environment, classPath, new Layouts(classPath, declarations, name));
+    return new Layouts(classPath, declarations, name);
   }
 
   /** For an instance that is alone: its chance follows its seed, and static fields stay put. */
