@@ -1,5 +1,9 @@
 package eu.iv4xr.rl.runtime.isolation;
 
+import eu.iv4xr.rl.environment.reflect.Reflection;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
 import java.util.Arrays;
 
 /**
@@ -9,6 +13,18 @@ import java.util.Arrays;
 @SuppressWarnings("EnumOrdinal") // It works on any enum, as EnumMap does.
 public abstract class Statics {
   static final Statics[] NONE = {};
+
+  /**
+   * Not final, so that the JIT cannot see through it. With hundreds of instances it would take the
+   * search for hot code, and compile a copy of it into every access to a static field.
+   */
+  @SuppressWarnings("FieldCanBeFinal")
+  private static MethodHandle search =
+      Reflection.call(
+          () ->
+              MethodHandles.lookup()
+                  .findStatic(
+                      Statics.class, "search", MethodType.methodType(Statics.class, Class.class)));
 
   Slot slot;
 
@@ -31,6 +47,14 @@ public abstract class Statics {
 
   /** The current instance's holder, which this makes and initialises if need be. */
   public static Statics find(Class<?> holderClass) {
+    try {
+      return (Statics) search.invokeExact(holderClass);
+    } catch (Throwable e) {
+      throw Reflection.rethrow(e);
+    }
+  }
+
+  static Statics search(Class<?> holderClass) {
     return Slot.of(holderClass).holder();
   }
 
