@@ -71,8 +71,10 @@ public final class Patience {
       return false;
     }
     int handovers = 0;
-    for (long now = started; !condition.getAsBoolean(); ) {
-      long before = now;
+    long before = started;
+    long now = started;
+    while (!condition.getAsBoolean()) {
+      before = now;
       pause.run();
       now = System.nanoTime();
       handovers += now - before > SHARED_NANOS ? 1 : 0;
@@ -82,7 +84,8 @@ public final class Patience {
         return condition.getAsBoolean();
       }
     }
-    credit += WAKE_UP_NANOS;
+    // A peer that answered only once this thread had lost its core was waiting for that core.
+    credit += now - before > WAKE_UP_NANOS ? started - before : WAKE_UP_NANOS;
     return true;
   }
 
