@@ -20,7 +20,7 @@ _ALWAYS = [
     "-Dstderr.encoding=UTF-8",
 ]
 _COLLECTOR = re.compile(r"-XX:\+Use\w+GC\b")
-_HEAP = re.compile(r"-Xm[nsx]|-XX:\w*(Heap|NewSize|RAM)")
+_HEAP = re.compile(r"-Xm[nsx]|-XX:\w*(Heap|NewSize|NewRatio|RAM)")
 _LONGEST_CLASSPATH = 16_000
 """Windows takes 32,767 characters in a command line, and Linux 128 KiB in one argument."""
 _ESCAPES = str.maketrans({"\\": r"\\", '"': r"\"", "\n": r"\n", "\r": r"\r"})
@@ -51,16 +51,18 @@ def memory_options(jvm_options: Sequence[str], instances: int = 1) -> list[str]:
     """A heap that starts small and grows on demand, unless the user has made a choice.
 
     Instances that step side by side all wait for each collection. The parallel collector uses
-    their cores, and enlarges the young generation until collecting takes 4% of the time.
+    their cores, and enlarges the young generation until collecting takes 4% of the time. It stops
+    at a 32nd of the heap, because touching fresh memory costs more than the collections it saves.
     """
     inherited = ("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS")
     chosen = " ".join([*jvm_options, *(os.environ.get(name, "") for name in inherited)])
     if _COLLECTOR.search(chosen):
         return []
-    collector = (
-        ["-XX:+UseParallelGC", "-XX:GCTimeRatio=24"] if instances > 1 else ["-XX:+UseSerialGC"]
-    )
-    return collector if _HEAP.search(chosen) else [*collector, "-Xms32m"]
+    if instances == 1:
+        collector, heap = ["-XX:+UseSerialGC"], "-Xms32m"
+    else:
+        collector, heap = ["-XX:+UseParallelGC", "-XX:GCTimeRatio=24"], "-XX:NewRatio=31"
+    return collector if _HEAP.search(chosen) else [*collector, heap]
 
 
 def server_environment() -> dict[str, str]:
