@@ -35,29 +35,6 @@ final class Survey extends CallWalk {
           |java/sql/DriverManager\\..*|javax/(script|naming)/.*\
           """);
 
-  private static final Pattern NOTICES =
-      Pattern.compile(
-          """
-          java/lang/((Inheritable)?ThreadLocal\\..*|Thread\\.currentThread)\
-          |java/util/concurrent/locks/(Reentrant.*|LockSupport\\..*)\
-          |.*/(MDC|NDC|ThreadContext)\\..*\
-          """);
-
-  private static final Pattern WAITS =
-      Pattern.compile(
-          """
-          java/lang/(Thread\\.(sleep|join)|Object\\.wait|Process\\w*\\..*|Runtime\\.exec)\
-          |java/(net|nio/channels)/(\\w*Socket\\w*|Selector|\\w*Connection|http/\\w+)\\..*\
-          |java/net/URL\\.open\\w+|java/(sql|rmi)/(?!Date|Time|SQL)\\w+\\..*\
-          |java/util/concurrent/(locks/)?\\w+\\.(await\\w*|acquire\\w*|park\\w*|join|take\\w*|sleep\
-          |invoke\\w*|exchange|arriveAndAwaitAdvance)\
-          |java/util/concurrent/(\\w*(Future|Task)\\w*\\.get|\\w*(Blocking|Synchronous|Transfer|Delay)\\w+\\.(put|poll)\\w*)\
-          |.*\\.invokeAndWait|eu/iv4xr/rl/environment/loop/.*\
-          """);
-
-  private static final Pattern NATIVE =
-      Pattern.compile("java/lang/((System|Runtime)\\.load(Library)?|foreign/Linker\\..*)");
-
   private static final Set<String> ALIKE_ON_ALL_THREADS =
       Set.of("getContextClassLoader", "getStackTrace", "interrupt", "isInterrupted");
 
@@ -67,15 +44,15 @@ final class Survey extends CallWalk {
   private final Map<String, String> causes = new LinkedHashMap<>();
   private final Set<ClassFile> handedOver = new HashSet<>();
   private final Set<String> calledOut = new HashSet<>();
+  private final ThreadNeeds threads;
   private FieldUses uses;
   private boolean open;
   private boolean rewrites;
-  private boolean notices;
-  private boolean waits;
 
   Survey(ClassPath classPath, Layouts layouts, String environment) {
     super(classPath);
     this.layouts = layouts;
+    threads = new ThreadNeeds(classPath.loader());
     allowCallbacks();
     handOver(environment);
     for (ClassFile file : classPath.lineage(environment)) {
@@ -88,7 +65,7 @@ final class Survey extends CallWalk {
     }
     if (!walk(MOST_METHODS)) {
       open = true;
-      waits = true;
+      threads.assumeTheWorst();
     }
     open |= classPath.hasMetUnreadable();
   }
@@ -98,10 +75,7 @@ final class Survey extends CallWalk {
   }
 
   ThreadUse threadUse() {
-    if (!notices && !open) {
-      return ThreadUse.ANY;
-    }
-    return waits ? ThreadUse.OWN : ThreadUse.FIXED;
+    return threads.use(open);
   }
 
   Map<String, String> causes() {
@@ -110,7 +84,7 @@ final class Survey extends CallWalk {
 
   @Override
   boolean isSettled() {
-    return layouts == null ? needsRewriting() : open && waits;
+    return layouts == null ? needsRewriting() : open && threads.waits();
   }
 
   /** This library makes and calls objects of the classes that it is given, by reflection. */
@@ -150,7 +124,7 @@ final class Survey extends CallWalk {
   @Override
   void enter(Body body) {
     if (body.is(Opcodes.ACC_NATIVE)) {
-      useNativeCode();
+      threads.assumeTheWorst();
     }
     if (layouts != null) {
       uses = new FieldUses(layouts.types(), body.owner().name(), body.method());
@@ -158,11 +132,6 @@ final class Survey extends CallWalk {
         causes.putIfAbsent(body.owner().toString(), body + " locks a class");
       }
     }
-  }
-
-  private void useNativeCode() {
-    notices = true;
-    waits = true;
   }
 
   @Override
@@ -233,14 +202,10 @@ final class Survey extends CallWalk {
         && classPath.find(name.replace('.', '/')) == null) {
       return; // A test for a class that is missing, or is the JDK's.
     }
-    if (calledOut.add(method)) {
+    if (calledOut.add(method + call.desc)) {
       open |= OPENS.matcher(method).matches();
-      notices |= NOTICES.matcher(method).matches();
-      waits |= WAITS.matcher(method).matches();
       rewrites |= layouts != null && ReflectiveCalls.reachesFields(owner, call.name);
-      if (NATIVE.matcher(method).matches()) {
-        useNativeCode();
-      }
+      threads.call(method, call.desc);
     }
   }
 }

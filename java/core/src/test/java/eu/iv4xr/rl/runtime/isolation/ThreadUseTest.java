@@ -5,6 +5,7 @@ import static eu.iv4xr.rl.runtime.isolation.Fixture.env;
 import static eu.iv4xr.rl.runtime.isolation.Fixture.isolate;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -45,6 +46,10 @@ class ThreadUseTest {
           FIXED | | Supplier<Thread> s = Thread::currentThread;
           FIXED | | String.valueOf(new Library());
           FIXED | | Class.forName(toString());
+          FIXED | ThreadLocal<String> l; java.util.concurrent.CountDownLatch c; | l.get(); c.await();
+          OWN | ThreadLocal<String> l; Thread t; | l.get(); t.start(); wait();
+          OWN | ThreadLocal<String> l; | l.get(); wait(10);
+          OWN | | Class.forName(toString()); wait();
           OWN | ThreadLocal<String> l; | l.get(); Thread.sleep(1);
           OWN | ThreadLocal<String> l; java.net.Socket s; | l.get(); s.getInputStream().read();
           OWN | ThreadLocal<String> l; java.util.concurrent.Future<?> f; | l.get(); f.get();
@@ -53,6 +58,21 @@ class ThreadUseTest {
   void theCodeThatAnEnvironmentCanReachDecidesItsUseOfThreads(
       ThreadUse expected, String members, String step) throws Exception {
     compile(folder, LIBRARY, PLAIN, env(members == null ? "" : members, step + " return 0;"));
+    assertEquals(expected, isolate(folder).threadUse());
+  }
+
+  @ParameterizedTest
+  @CsvSource({
+    "FIXED, org.h2.Driver # in memory",
+    "OWN, org.postgresql.Driver",
+    "OWN, org.h2.Driver;org.postgresql.Driver",
+    "OWN, # none is listed"
+  })
+  void aQueryCountsAsWaitingUnlessEveryDatabaseIsEmbedded(ThreadUse expected, String drivers)
+      throws Exception {
+    compile(folder, env("", "java.sql.DriverManager.getConnection(toString()); return 0;"));
+    Path services = Files.createDirectories(folder.resolve("META-INF/services"));
+    Files.writeString(services.resolve("java.sql.Driver"), drivers.replace(";", "\r\n"));
     assertEquals(expected, isolate(folder).threadUse());
   }
 }
