@@ -30,6 +30,10 @@ def described(space):
             return ["Dict", {key: described(part) for key, part in space.items()}]
         case spaces.Tuple():
             return ["Tuple", [described(part) for part in space]]
+        case spaces.OneOf():
+            return ["OneOf", [described(option) for option in space.spaces]]
+        case spaces.Sequence():
+            return ["Sequence", described(space.feature_space), space.stack]
         case spaces.Box():
             return ["Box", space.dtype.name, space.shape, *bounds(space)]
         case spaces.Discrete():

@@ -30,6 +30,12 @@ FIVE = spaces.Discrete(5)
 SEVERAL = spaces.MultiDiscrete([3, 4, 2])
 FLAGS = spaces.MultiBinary(4)
 TORQUES = spaces.Box(-0.5, 2, (3,))
+RTS = spaces.Box(0, 1, (16, 16, 29), np.uint8)
+RTS_ORDERS = spaces.MultiDiscrete([6, 4, 4, 4, 4, 7, 49] * 256)
+NEAREST = spaces.Dict(features=spaces.Box(-3, 3, (6, 8)), mask=spaces.MultiBinary(6))
+THING = spaces.OneOf([spaces.Dict(at=spaces.Box(-3, 3, (2,)), kind=FIVE), FLAGS, spaces.Dict()])
+CROWD = spaces.Dict(own=VECTOR, held=THING, others=spaces.Sequence(THING))
+COMMANDS = spaces.OneOf([spaces.Dict(), spaces.Dict(gear=FIVE, push=TORQUES), SEVERAL])
 
 
 class Noise(gym.Env):
@@ -55,6 +61,17 @@ def untrained(algorithm, env, **keywords):
         keywords["buffer_size"] = 1
     build = getattr(stable_baselines3, algorithm, None) or getattr(sb3_contrib, algorithm)
     return lively(build(kind, env, seed=0, device="cpu", **keywords))
+
+
+def new_agent(observations, actions, *, masked=False, memory=False, algorithm="ppo"):
+    """What `train` begins with for these spaces, with lively weights."""
+    from iv4xrl.training import learning
+
+    envs = gym.vector.SyncVectorEnv([lambda: Noise(observations, actions)])
+    envs.name, envs.reset = "Noise", lambda **_: (None, {"action_mask": None} if masked else {})
+    agent = learning.new_agent(envs, memory=memory, algorithm=algorithm)
+    lively(agent.model)
+    return agent
 
 
 def lively(model):

@@ -24,19 +24,25 @@ from iv4xrl.jvm import java as jdk
 from iv4xrl.jvm.jar import JAR
 from iv4xrl.wire import plain
 from models import (
+    COMMANDS,
+    CROWD,
     FAR,
     FIVE,
     FLAGS,
     IMAGE,
     MIXED,
+    NEAREST,
     NESTED,
     PLANES,
+    RTS,
+    RTS_ORDERS,
     SEVERAL,
     TORQUES,
     VECTOR,
     Noise,
     export_in,
     lively,
+    new_agent,
     untrained,
 )
 from threads import one_thread  # noqa: F401
@@ -73,21 +79,21 @@ def in_java(jvm, closing):
 def numbers(action):
     if isinstance(action, dict | tuple):
         parts = action.values() if isinstance(action, dict) else action
-        return np.concatenate([numbers(part) for part in parts])
+        return np.concatenate([[], *map(numbers, parts)])
     return np.ravel(action).astype(float)
 
 
-def assert_same_actions(java, python, space, mask_size=0):
+def assert_same_actions(java, python, space, mask_size=0, count=OBSERVATIONS):
     space.seed(1)
     random = np.random.default_rng(1)
     ours, theirs = [], []
-    for _ in range(OBSERVATIONS):
+    for _ in range(count):
         observation = space.sample()
         mask = random.random(mask_size) < 0.6 if mask_size else None
         ours.append(numbers(java.act(observation, mask)))
         theirs.append(numbers(python(observation, mask)))
-    assert len(np.unique(theirs, axis=0)) > 1, "the model must not ignore its observation"
-    np.testing.assert_allclose(ours, theirs, rtol=0, atol=1e-5)
+    assert len(set(map(tuple, theirs))) > 1, "the model must not ignore its observation"
+    np.testing.assert_allclose(np.concatenate(ours), np.concatenate(theirs), rtol=0, atol=1e-5)
 
 
 def predict(model):
@@ -210,6 +216,64 @@ def test_java_acts_as_an_agent_from_train_does(exported, in_java, observations, 
     agent = Agent(lively(model), observations, actions)
     java = in_java(exported(agent), observations, actions)
     assert_same_actions(java, agent.act, observations, flags)
+
+
+TILES = spaces.Dict(
+    tiles=spaces.Box(0, 5, (7, 9), np.int32), heights=spaces.Box(-3, 3, (2, 7, 9)), turn=FIVE
+)
+
+
+@pytest.mark.parametrize(
+    ("observations", "actions", "keywords", "format"),
+    [
+        (RTS, RTS_ORDERS, {"masked": True}, "1"),
+        (TILES, spaces.Tuple([spaces.Discrete(64), spaces.Box(0, 1, (7, 9))]), {}, "1"),
+        (TILES, FIVE, {"algorithm": "dqn"}, "1"),
+        (NEAREST, spaces.MultiDiscrete([3, 2] * 6), {"masked": True}, "1"),
+        (CROWD, COMMANDS, {}, "2"),
+        (spaces.Sequence(NEAREST, stack=True), TORQUES, {"algorithm": "sac"}, "2"),
+        (VECTOR, spaces.OneOf([FIVE, SEVERAL]), {}, "2"),
+        (VECTOR, FIVE, {"memory": True}, "2"),
+        (VECTOR, TORQUES, {"memory": True}, "2"),
+        (TILES, spaces.MultiBinary((7, 9)), {"memory": True}, "2"),
+    ],
+    ids=lambda value: type(value).__name__,
+)
+def test_java_runs_each_network_of_train(
+    exported, in_java, observations, actions, keywords, format
+):
+    import onnx
+
+    agent = new_agent(observations, actions, **keywords)
+    java = in_java(file := exported(agent), observations, actions)
+    flags = int(actions.nvec.sum()) if agent.masked else 0
+    for _ in range(2):
+        assert_same_actions(java, agent.player(), observations, flags, count=25)
+        java.env.call("forget")
+    assert {e.key: e.value for e in onnx.load(file).metadata_props}["iv4xrl.format"] == format
+
+
+@pytest.mark.parametrize("actions", [TORQUES, FLAGS])
+def test_java_keeps_the_memory_of_a_plain_recurrent_model(exported, in_java, actions):
+    sizes = {"n_lstm_layers": 2, "lstm_hidden_size": 16}
+    env, state = Noise(VECTOR, actions), None
+    model = untrained("RecurrentPPO", env, policy="MlpLstmPolicy", policy_kwargs=sizes)
+
+    def python(observation, mask):
+        nonlocal state
+        action, state = model.predict(observation, state, deterministic=True)
+        return action
+
+    assert_same_actions(in_java(exported(model), VECTOR, actions), python, VECTOR, count=100)
+
+
+def test_java_too_sees_only_the_first_items_of_a_long_sequence(exported, in_java):
+    crowd = spaces.Sequence(VECTOR)
+    agent = new_agent(crowd, TORQUES)
+    java = in_java(exported(agent), crowd, TORQUES)
+    for length in (200, 0, 128, 3):
+        items = tuple(VECTOR.sample() for _ in range(length))
+        np.testing.assert_allclose(java.act(items), agent.act(items), atol=1e-5)
 
 
 def test_train_exports_a_file_that_the_example_plays(tmp_path, jars):

@@ -10,7 +10,6 @@ from models import (
     TORQUES,
     VECTOR,
     Noise,
-    export_in,
     untrained,
 )
 
@@ -32,11 +31,6 @@ def test_a_network_that_branches_on_values_is_refused_and_no_file_is_lost(tmp_pa
     with pytest.raises(BridgeError, match="acts unlike the model"):
         export(untrained("PPO", Noise(VECTOR, TORQUES), **keywords), file)
     assert file.read_bytes() == b"earlier"
-
-
-def test_a_recurrent_policy_is_sent_to_serve_policy(tmp_path):
-    with pytest.raises(BridgeError, match=r"recurrent.*serve_policy"):
-        export_in(tmp_path, untrained("RecurrentPPO", Noise(VECTOR, FIVE), policy="MlpLstmPolicy"))
 
 
 def test_files_that_are_no_model_are_named(tmp_path):

@@ -4,8 +4,10 @@ import random
 
 import numpy as np
 import pytest
+from gymnasium import spaces
 
 import iv4xrl
+from iv4xrl.playing.players import chance
 
 FLAGS = 40 * 3
 
@@ -76,3 +78,11 @@ def test_a_state_without_a_mask_is_restored_after_states_with_one(connect):
     env.step(np.zeros(40, int))
     env.restore(saved)
     np.testing.assert_array_equal(env.step(np.zeros(40, int))[4]["action_mask"], mask_of(1))
+
+
+def test_random_play_draws_evenly_and_gives_an_idle_element_its_first_value():
+    choose = chance(spaces.MultiDiscrete([3, 2, 4], start=[5, -1, 0]), 0)
+    mask = np.array([0, 1, 1, 0, 0, 1, 0, 0, 1], np.int8)
+    drawn, counts = np.unique([choose(None, mask) for _ in range(800)], axis=0, return_counts=True)
+    assert drawn.tolist() == [[6, -1, 0], [6, -1, 3], [7, -1, 0], [7, -1, 3]]
+    assert counts.min() > 150

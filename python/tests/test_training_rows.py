@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from gymnasium import spaces
-from gymnasium.vector.utils import batch_space, iterate
+from gymnasium.vector.utils import batch_space, concatenate, create_empty_array, iterate
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -44,6 +44,12 @@ def nested(leaves):
     return st.recursive(leaves, branch, max_leaves=4)
 
 
+arguments = nested(boxes | choices) | st.just(spaces.Dict())
+commands = st.lists(arguments, min_size=1, max_size=3).map(spaces.OneOf)
+with_options = nested(boxes | choices | commands | st.tuples(commands, boxes).map(spaces.OneOf))
+sequences = st.builds(spaces.Sequence, with_options, stack=st.booleans())
+
+
 def numbers(space, value):
     if isinstance(space, spaces.Dict | spaces.Tuple):
         keys = space.keys() if isinstance(space, spaces.Dict) else range(len(space))
@@ -63,7 +69,27 @@ def test_a_row_holds_every_number_of_an_observation_alone_or_in_a_batch(space):
 
 
 @quick
-@given(nested(boxes) | nested(choices))
+@given(nested(sequences | commands))
+def test_sequences_and_options_give_the_same_rows_alone_or_in_a_batch(space):
+    space.seed(0)
+    values, rows = [space.sample() for _ in range(3)], ObservationRows(space)
+    batch = concatenate(space, values, create_empty_array(space, 3))
+    assert (rows.batch_of(batch), rows.batch_of(values[0])) == ((3,), ())
+    np.testing.assert_equal(rows.encode(batch, (3,)), [rows.encode(one) for one in values])
+
+
+def test_a_sequence_is_padded_or_cut_and_other_options_are_zero():
+    rows = ObservationRows(spaces.Sequence(spaces.OneOf([spaces.Discrete(9), spaces.Discrete(9)])))
+    planes = rows.encode(((1, 7), (0, 5))).reshape(4, 128)
+    assert planes[:, :2].tolist() == [[1, 1], [1, 0], [0, 5], [7, 0]]
+    assert not planes[:, 2:].any()
+    assert (rows.batch_of(()), rows.batch_of(((), ()))) == ((), (2,))
+    with pytest.warns(UserWarning, match="only the first 128"):
+        assert rows.encode(((0, 3),) * 128 + ((1, 1),)).sum() == 4 * 128
+
+
+@quick
+@given(nested(boxes) | nested(choices) | with_options)
 def test_every_output_is_an_action_alone_or_in_a_batch(space):
     rows, batched = ActionRows(space), batch_space(space, 3)
     rows.space.seed(0)
@@ -89,9 +115,9 @@ def test_the_ends_of_the_outputs_are_the_ends_of_the_action_space():
         (ActionRows, spaces.Box(0, np.inf), "finite bounds"),
         (ActionRows, spaces.Discrete(2**31 - 1), "the limit is 100,000"),
         (
-            ActionRows,
-            spaces.Tuple([spaces.Discrete(2), spaces.Box(0, 1)]),
-            r"action\[1\] is continuous and action\[0\] is discrete",
+            ObservationRows,
+            spaces.Sequence(spaces.Sequence(spaces.Discrete(2))),
+            "is a Sequence inside a Sequence",
         ),
     ],
 )

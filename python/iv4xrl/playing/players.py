@@ -4,10 +4,9 @@ import os
 from functools import partial
 from typing import Any
 
-import numpy as np
 from gymnasium import spaces
 
-from iv4xrl.choices import choices
+from iv4xrl.choices import choices, draw
 from iv4xrl.playing.episode import Player
 from iv4xrl.proxies.env import Env
 
@@ -19,8 +18,7 @@ def chance(space: spaces.Space[Any], seed: int | None) -> Player:
         if mask is None or isinstance(space, spaces.Discrete):
             return space.sample(mask)
         starts, counts = choices(space)
-        flat = spaces.MultiDiscrete(counts, seed=space.np_random)
-        drawn = flat.sample(tuple(np.split(mask, np.cumsum(counts)[:-1])))
+        drawn = draw(counts, mask, space.np_random)
         return (starts + drawn).reshape(space.shape or ()).astype(space.dtype)
 
     return choose

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import onnx
 import torch
-from sb3_contrib.common.recurrent.policies import RecurrentActorCriticPolicy
 from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.vec_env import VecNormalize
 
@@ -71,11 +70,6 @@ def _write(pipeline: Pipeline, path: Path) -> None:
 
 
 def _require_exportable(model: BaseAlgorithm, normalisation_known: bool) -> None:
-    if isinstance(model.policy, RecurrentActorCriticPolicy):
-        raise BridgeError(
-            "cannot export a recurrent policy: the file has no place for its memory; "
-            "serve it with iv4xrl.serve_policy instead"
-        )
     # Stable-Baselines3 sets and saves this only under a VecNormalize.
     if model._last_original_obs is not None and not normalisation_known:
         raise BridgeError(
@@ -86,9 +80,12 @@ def _require_exportable(model: BaseAlgorithm, normalisation_known: bool) -> None
 
 
 def _serialise(pipeline: Pipeline) -> bytes:
-    inputs = [stored.tensor("observation", leaf.path, leaf.space) for leaf in pipeline.inputs]
+    inputs = [stored.tensor("observation", leaf) for leaf in pipeline.inputs]
     inputs += [stored.mask_tensor(pipeline.mask_size)] if pipeline.mask_size else []
-    outputs = [stored.tensor("action", leaf.path, leaf.space) for leaf in pipeline.outputs]
+    outputs = [stored.tensor("action", leaf) for leaf in pipeline.outputs]
+    if pipeline.memory_size:
+        inputs.append(stored.memory_tensor("memory", pipeline.memory_size))
+        outputs.append(stored.memory_tensor("next_memory", pipeline.memory_size))
     file = io.BytesIO()
     # The tracer warns of every check that a distribution makes; the trial finds what matters.
     with warnings.catch_warnings(), torch.no_grad():
@@ -114,7 +111,8 @@ def _serialise(pipeline: Pipeline) -> bytes:
     proto.graph.input.extend(inputs)
     proto.graph.output.extend(outputs)
     spaces = pipeline.observation_space, pipeline.action_space
-    onnx.helper.set_model_props(proto, stored.metadata(*spaces, pipeline.needs_mask))
+    metadata = stored.metadata(*spaces, pipeline.needs_mask, pipeline.memory_size > 0)
+    onnx.helper.set_model_props(proto, metadata)
     proto.doc_string = "An iv4xrl policy from {} to {}".format(*spaces)
     data: bytes = proto.SerializeToString()
     return data

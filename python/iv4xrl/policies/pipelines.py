@@ -16,7 +16,10 @@ from iv4xrl.training.leaves import Leaf, leaves
 
 
 class Pipeline(torch.nn.Module):
-    """Takes a batch of each observation leaf and any mask, and gives one of each action leaf."""
+    """From a batch of each observation leaf, any mask and any memory, to one of each action leaf.
+
+    The next memory follows those.
+    """
 
     def __init__(
         self,
@@ -30,10 +33,13 @@ class Pipeline(torch.nn.Module):
         self.inputs = leaves(observation_space, "observation")
         self.outputs = leaves(action_space, "action")
         self.mask_size, self.needs_mask = network.mask_size(policy), network.takes_masks(policy)
+        self.memory_size = network.memory_size(policy)
 
     def forward(self, *tensors: torch.Tensor) -> tuple[torch.Tensor, ...]:
-        mask = tensors[-1] if self.mask_size else None
-        return self.finish(network.decide(self.policy, self.observe(*tensors), mask))
+        mask = tensors[-2 if self.memory_size else -1] if self.mask_size else None
+        memory = tensors[-1] if self.memory_size else None
+        decided, memory = network.decide(self.policy, self.observe(*tensors), mask, memory)
+        return self.finish(decided) + (() if memory is None else (memory,))
 
     def observe(self, *tensors: torch.Tensor) -> Any:
         """What the network takes."""

@@ -51,7 +51,7 @@ class SeatPipeline(Pipeline):
                 tensors[-1].float(), (self._flags_before, after), value=1
             )
             mask = flags > 0
-        return self.finish(network.decide(self.policy, self.observe(*tensors), mask))
+        return self.finish(network.decide(self.policy, self.observe(*tensors), mask, None)[0])
 
     def observe(self, *tensors: torch.Tensor) -> Any:
         own, count = iter(tensors), tensors[0].shape[0]

@@ -9,12 +9,15 @@ from gymnasium import spaces
 
 from iv4xrl.choices import choices
 from iv4xrl.errors import BridgeError
+from iv4xrl.policies import network
 from iv4xrl.policies.pipelines import Pipeline
 from iv4xrl.policies.stored import tensor_dtype
 
 _TRIALS = 32
 _TIES = 1
 """Rounding may tip a near tie between two discrete actions either way."""
+_TIED_SHARE = 0.002
+"""Among the elements of an action for each cell, some are always near a tie."""
 _SPREAD = 255
 """Samples of a wide box stay this close to zero, or they would saturate any network."""
 
@@ -22,13 +25,13 @@ _SPREAD = 255
 def samples(pipeline: Pipeline, count: int) -> tuple[torch.Tensor, ...]:
     """The same inputs each time, with every action allowed."""
     random = np.random.default_rng(0)
-    arrays = [_sample(leaf.space, count, random) for leaf in pipeline.inputs]
+    arrays = [_sample(leaf.space, (count, *leaf.shape), random) for leaf in pipeline.inputs]
     masks = [np.ones((count, pipeline.mask_size), bool)] if pipeline.mask_size else []
-    return tuple(map(torch.from_numpy, arrays + masks))
+    memory = random.uniform(-1, 1, (count, pipeline.memory_size)).astype(np.float32)
+    return tuple(map(torch.from_numpy, arrays + masks + ([memory] if memory.size else [])))
 
 
-def _sample(leaf: Any, count: int, random: np.random.Generator) -> np.ndarray:
-    shape = (count, *leaf.shape)
+def _sample(leaf: Any, shape: tuple[int, ...], random: np.random.Generator) -> np.ndarray:
     values: np.ndarray
     if isinstance(leaf, spaces.Box):
         low, high = leaf.low.astype(float), leaf.high.astype(float)
@@ -38,8 +41,8 @@ def _sample(leaf: Any, count: int, random: np.random.Generator) -> np.ndarray:
         )
         values = (values if np.dtype(leaf.dtype).kind == "f" else values.round()).astype(leaf.dtype)
     else:
-        starts, counts = choices(leaf)
-        values = (starts + random.integers(counts, size=(count, len(counts)))).reshape(shape)
+        starts, counts = (each.reshape(leaf.shape) for each in choices(leaf))
+        values = starts + random.integers(counts, size=shape)
     return values.astype(tensor_dtype(leaf))
 
 
@@ -52,7 +55,8 @@ def require_faithful(model: bytes, pipeline: Pipeline) -> None:
         inputs = [batch[index : index + 1] for batch in batches]
         found = session.run(None, dict(zip(names, map(np.asarray, inputs), strict=True)))
         pairs = zip(found, _predicted(pipeline, inputs), strict=True)
-        wrong += not all(np.allclose(ours, theirs.numpy(), 1e-3, 1e-3) for ours, theirs in pairs)
+        close = [np.isclose(ours, theirs.numpy(), 1e-3, 1e-3).ravel() for ours, theirs in pairs]
+        wrong += np.concatenate(close).mean() < 1 - _TIED_SHARE
     if wrong > _TIES:
         raise BridgeError(
             f"the exported network acts unlike the model on {wrong} of {_TRIALS} observations, as "
@@ -64,5 +68,9 @@ def _predicted(pipeline: Pipeline, inputs: list[torch.Tensor]) -> tuple[torch.Te
     seen = pipeline.observe(*inputs)
     keyed = isinstance(seen, dict)
     arrays = {key: batch.numpy() for key, batch in seen.items()} if keyed else seen.numpy()
-    action, _ = pipeline.policy.predict(arrays, deterministic=True)
-    return pipeline.finish(torch.tensor(action).reshape(1, -1))
+    policy, state = pipeline.policy, None
+    if pipeline.memory_size:
+        state = tuple(each.numpy() for each in network.states_of(policy, inputs[-1]))
+    action, state = policy.predict(arrays, state, deterministic=True)
+    memory = () if state is None else (network.memory_of(list(map(torch.tensor, state))),)
+    return pipeline.finish(torch.tensor(action).reshape(1, -1)) + memory

@@ -1,6 +1,5 @@
 """The network's outputs as an action of the environment."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -8,6 +7,7 @@ from gymnasium import spaces
 
 from iv4xrl.errors import BridgeError
 from iv4xrl.training.leaves import Leaf, leaves
+from iv4xrl.training.values import nest
 
 _WIDEST = 1e30
 """Bounds past this, such as Float.MAX_VALUE, stand for no bound."""
@@ -16,33 +16,37 @@ _WIDEST = 1e30
 class ActionRows:
     """The leaves, end to end, are `offset + scale * outputs`; an integer Box is then rounded.
 
-    The outputs lie in `space`: choices that count from 0, or numbers from -1 to 1.
+    The outputs lie in `space`: choices that count from 0, and numbers from -1 to 1. With both
+    kinds it is a Box, whose choices only a policy of `heads` can make.
     """
 
     def __init__(self, space: spaces.Space[Any]) -> None:
         self._nesting = space
         self.leaves = leaves(space, "action")
-        boxes = [leaf for leaf in self.leaves if isinstance(leaf.space, spaces.Box)]
-        choices = [leaf for leaf in self.leaves if not isinstance(leaf.space, spaces.Box)]
-        if boxes and choices:
-            raise BridgeError(
-                f"cannot train: {boxes[0].name} is continuous and {choices[0].name} is discrete, "
-                "and PPO takes one kind only. In Java, make them all Box or all discrete"
-            )
+        boxes = [isinstance(leaf.space, spaces.Box) for leaf in self.leaves]
+        self.continuous = all(boxes)
+        self.offset, self.scale, low, high = np.hstack(list(map(_range, self.leaves)))
         self.space: spaces.Space[Any]
-        if boxes:
-            low, high = np.hstack([_bounds(leaf) for leaf in boxes])
-            self.offset, self.scale = (high + low) / 2, (high - low) / 2
-            self.space = spaces.Box(-1, 1, low.shape, np.float32)
+        if any(boxes):
+            self.space = spaces.Box(low.astype(np.float32), high.astype(np.float32))
+        elif len(high) == 1:
+            self.space = spaces.Discrete(high[0] + 1)
         else:
-            self.offset, counts = np.hstack([leaf.choices() for leaf in choices])
-            self.scale = np.ones_like(self.offset)
-            one = len(counts) == 1
-            self.space = spaces.Discrete(counts[0]) if one else spaces.MultiDiscrete(counts)
+            self.space = spaces.MultiDiscrete(high + 1)
 
     def decode(self, outputs: np.ndarray, batch: tuple[int, ...] = ()) -> Any:
         rows = self.offset + self.scale * outputs.reshape(*batch, -1)
-        return _nest(self._nesting, (_cut(rows, leaf) for leaf in self.leaves))
+        return nest(self._nesting, (_cut(rows, leaf) for leaf in self.leaves))
+
+
+def _range(leaf: Leaf) -> np.ndarray:
+    """For each element: the offset, the scale, and the least and the greatest output."""
+    ones = np.ones(leaf.size, np.int64)
+    if isinstance(leaf.space, spaces.Box):
+        low, high = _bounds(leaf)
+        return np.array([(high + low) / 2, (high - low) / 2, -ones, ones])
+    starts, counts = leaf.choices()
+    return np.array([starts, ones, 0 * ones, counts - 1])
 
 
 def _bounds(leaf: Leaf) -> np.ndarray:
@@ -62,11 +66,3 @@ def _cut(rows: np.ndarray, leaf: Leaf) -> Any:
         values = np.clip(np.rint(values) if whole else values, leaf.space.low, leaf.space.high)
     array = np.asarray(values, leaf.space.dtype)
     return array[()] if isinstance(leaf.space, spaces.Discrete) else array
-
-
-def _nest(space: spaces.Space[Any], values: Iterator[Any]) -> Any:
-    if isinstance(space, spaces.Dict):
-        return {key: _nest(part, values) for key, part in space.spaces.items()}
-    if isinstance(space, spaces.Tuple):
-        return tuple(_nest(part, values) for part in space.spaces)
-    return next(values)

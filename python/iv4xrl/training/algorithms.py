@@ -49,7 +49,7 @@ def new_model(
         if memory:
             policy_kwargs = {"lstm_hidden_size": widths[0], **policy_kwargs}
         if entropy is None:
-            entropy = 0.0 if isinstance(actions.space, spaces.Box) else 0.01
+            entropy = 0.0 if actions.continuous else 0.01
         rate = shape(envs.num_envs, heavy=network.heavy, memory=memory).learning_rate
         settings = {"ent_coef": entropy}
     else:
@@ -94,9 +94,7 @@ def _conflict(
         option = "--memory" if memory else f"--algorithm {algorithm}"
         return f"{envs.name} has action masks, which only PPO without memory obeys; drop {option}"
     takes = f"{envs.name} takes {envs.single_action_space!s:.200}"
-    if algorithm == "sac" and not all(
-        isinstance(leaf.space, spaces.Box) for leaf in actions.leaves
-    ):
+    if algorithm == "sac" and not actions.continuous:
         return f"SAC needs continuous actions, and {takes}; use ppo, or dqn for one Discrete"
     if algorithm == "dqn" and not isinstance(actions.space, spaces.Discrete):
         return f"DQN needs one Discrete action, and {takes}; use ppo, or sac for a Box"

@@ -1,4 +1,8 @@
-"""A nested space as a list of its arrays, and the stretch of a row that each takes."""
+"""A nested space as a list of its arrays, and the stretch of a row that each takes.
+
+A OneOf is its index and then every option. A Sequence is a flag for each of `MAX_ITEMS` places,
+and then the leaves of its element, each with an axis for those places.
+"""
 
 import math
 from dataclasses import dataclass
@@ -14,6 +18,11 @@ from iv4xrl.wire.spaces import LEAVES
 
 MAX_CHOICES = 100_000
 """In one leaf. Each takes an input or an output of the network."""
+MAX_ITEMS = 128
+"""Of a Sequence. Saved models and exported policies depend on this number."""
+
+Conditions = tuple[tuple[int, int], ...]
+"""For each OneOf around a leaf: the number of the leaf that is its index, and the option."""
 
 
 @dataclass(frozen=True)
@@ -23,6 +32,14 @@ class Leaf:
     path: tuple[str | int, ...]
     space: Any
     columns: slice
+    conditions: Conditions = ()
+    sequence: int | None = None
+    """Inside a Sequence: the number of the leaf that holds its flags."""
+
+    @property
+    def shape(self) -> tuple[int, ...]:
+        own = tuple(map(int, self.space.shape))
+        return own if self.sequence is None else (MAX_ITEMS, *own)
 
     @property
     def size(self) -> int:
@@ -43,18 +60,32 @@ def leaves(space: spaces.Space[Any], role: str) -> list[Leaf]:
     """Depth first, in the space's own order."""
     found: list[Leaf] = []
 
-    def visit(part: spaces.Space[Any], path: tuple[str | int, ...]) -> None:
-        name = role + "".join(f"[{key!r}]" for key in path)
+    def visit(
+        part: spaces.Space[Any],
+        path: tuple[str | int, ...],
+        conditions: Conditions = (),
+        sequence: int | None = None,
+    ) -> None:
+        name, number = role + "".join(f"[{key!r}]" for key in path), len(found)
         if isinstance(part, spaces.Dict | spaces.Tuple):
             for key, child in children(part).items():
-                visit(child, (*path, key))
+                visit(child, (*path, key), conditions, sequence)
         elif isinstance(part, LEAVES):
             start = found[-1].columns.stop if found else 0
-            found.append(Leaf(name, path, part, slice(start, start + math.prod(part.shape or ()))))
+            size = math.prod(part.shape or ()) * (1 if sequence is None else MAX_ITEMS)
+            found.append(Leaf(name, path, part, slice(start, start + size), conditions, sequence))
+        elif isinstance(part, spaces.OneOf):
+            visit(spaces.Discrete(len(part.spaces)), (*path, "index"), conditions, sequence)
+            for index, option in enumerate(part.spaces):
+                visit(option, (*path, index), (*conditions, (number, index)), sequence)
+        elif isinstance(part, spaces.Sequence) and role == "observation" and sequence is None:
+            visit(spaces.MultiBinary(MAX_ITEMS), (*path, "present"), conditions)
+            visit(part.feature_space, (*path, "items"), conditions, number)
         else:
+            inside = "" if sequence is None else " inside a Sequence"
             raise BridgeError(
-                f"cannot train: the {name} is a {type(part).__name__}, and PPO needs arrays of a "
-                "fixed size. In Java, express it with Box, Discrete, MultiDiscrete or MultiBinary"
+                f"cannot train: the {name} is a {type(part).__name__}{inside}, which no network "
+                "here takes. In Java, express it with Box, Discrete, MultiDiscrete or MultiBinary"
             )
 
     visit(space, ())

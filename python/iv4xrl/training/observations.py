@@ -1,14 +1,13 @@
 """An observation as the one row that the network takes."""
 
-import functools
-import operator
 from typing import Any
 
 import numpy as np
 from gymnasium import spaces
 
 from iv4xrl.errors import BridgeError
-from iv4xrl.training.leaves import Leaf, leaves
+from iv4xrl.training.leaves import leaves
+from iv4xrl.training.values import arrays_of, batch_of
 
 _LARGEST = np.finfo(np.float32).max
 _LARGEST_EXACT = 2**24
@@ -20,6 +19,7 @@ class ObservationRows:
     def __init__(self, space: spaces.Space[Any]) -> None:
         self.original = space
         self.leaves = leaves(space, "observation")
+        self._arrays = arrays_of(space)
         shape = (self.leaves[-1].columns.stop,)
         # Pictures stay bytes, which keeps a rollout a quarter of the size.
         self._bytes = all(leaf.space.dtype == np.uint8 for leaf in self.leaves)
@@ -42,14 +42,11 @@ class ObservationRows:
 
     def batch_of(self, observation: Any) -> tuple[int, ...]:
         """The length of a batch of observations, or nothing for a single one."""
-        leaf = next(leaf for leaf in self.leaves if leaf.size)
-        shape = _values(leaf, observation).shape
-        return shape[:1] if len(shape) > len(leaf.space.shape) else ()
+        return batch_of(self.original, observation)
 
     def encode(self, observation: Any, batch: tuple[int, ...] = ()) -> np.ndarray:
         rows = np.empty((*batch, *self.space.shape), self.space.dtype)
-        for leaf in self.leaves:
-            values = _values(leaf, observation)
+        for leaf, values in zip(self.leaves, self._arrays(observation, batch), strict=True):
             if values.dtype.kind == "f" and not (fit := np.abs(values) <= _LARGEST).all():
                 raise BridgeError(
                     f"the {leaf.name} holds {values[~fit][0]}, but the network needs numbers "
@@ -57,7 +54,3 @@ class ObservationRows:
                 )
             rows[..., leaf.columns] = values.reshape(*batch, leaf.size)
         return rows
-
-
-def _values(leaf: Leaf, observation: Any) -> np.ndarray:
-    return np.asarray(functools.reduce(operator.getitem, leaf.path, observation))

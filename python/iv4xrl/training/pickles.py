@@ -24,6 +24,7 @@ from stable_baselines3.common.sb2_compat.rmsprop_tf_like import RMSpropTFLike
 from stable_baselines3.common.vec_env import VecNormalize
 
 from iv4xrl.training.features import Features
+from iv4xrl.training.heads import MaskablePolicy, Policy, RecurrentPolicy
 from iv4xrl.training.optimiser import Adam
 
 ALGORITHMS: tuple[Any, ...] = (
@@ -50,12 +51,13 @@ _MENTIONED = _by_name(
     *(masked_buffers.MaskableRolloutBuffer, masked_buffers.MaskableDictRolloutBuffer),
     Features,
     Adam,
+    *(Policy, MaskablePolicy, RecurrentPolicy),
 )
 """A pickle may refer to these, but not call them."""
 
 _RECORDS = _by_name(
     *(spaces.Box, spaces.Discrete, spaces.MultiDiscrete, spaces.MultiBinary),
-    *(spaces.Dict, spaces.Tuple),
+    *(spaces.Dict, spaces.Tuple, spaces.Sequence, spaces.OneOf),
     *(utils.ConstantSchedule, utils.LinearSchedule, utils.FloatSchedule),
     *(VecNormalize, RunningMeanStd),
 )

@@ -5,7 +5,8 @@ import torch
 from stable_baselines3.common.base_class import BaseAlgorithm
 from stable_baselines3.common.running_mean_std import RunningMeanStd
 
-from iv4xrl.training.features import Numbers
+from iv4xrl.training.features import Features
+from iv4xrl.training.inputs import Numbers
 
 _STORED = "iv4xrl_moments"
 """The model's attribute that holds them as lists: the returns' first, then each part's."""
@@ -15,7 +16,9 @@ _LARGEST_REWARD = 10
 class Standardising:
     def __init__(self, model: BaseAlgorithm, gamma: float) -> None:
         self._model, self._gamma = model, gamma
-        parts = (part for part in model.policy.modules() if isinstance(part, Numbers))
+        modules = list(model.policy.modules())
+        self._extractors = [each for each in modules if isinstance(each, Features)]
+        parts = (part for part in modules if isinstance(part, Numbers))
         self._seen = {part: _in_use(part, model.num_timesteps) for part in parts}
         self._returns = RunningMeanStd()
         self._all = [self._returns, *self._seen.values()]
@@ -32,8 +35,10 @@ class Standardising:
 
     def see(self, rows: np.ndarray, rewards: np.ndarray, starting: np.ndarray) -> None:
         """Each has an axis of steps, and then one of instances."""
-        for part, seen in self._seen.items():
-            seen.update(rows[..., part.columns].reshape(-1, part.width).astype(np.float64))
+        for features in self._extractors:
+            for part, values in features.samples(rows.reshape(-1, rows.shape[-1])):
+                if len(values):
+                    self._seen[part].update(values.astype(np.float64))
         returns = np.empty(rewards.shape)
         for index, kept in enumerate(self._gamma * ~starting):
             returns[index] = self._running = self._running * kept + rewards[index]

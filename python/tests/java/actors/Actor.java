@@ -30,6 +30,11 @@ public abstract class Actor extends RLEnvironment<Object, Object> {
   }
 
   @Exposed
+  public void forget() {
+    policy.reset();
+  }
+
+  @Exposed
   public int countEchoes(int calls) {
     int echoes = 0;
     for (int i = 0; i < calls; i++) {

@@ -21,6 +21,9 @@ public interface Policy<O, A> extends AutoCloseable {
     return act(observation, null);
   }
 
+  /** Call this when an episode begins. A policy with memory forgets the earlier observations. */
+  default void reset() {}
+
   @Override
   default void close() {}
 }

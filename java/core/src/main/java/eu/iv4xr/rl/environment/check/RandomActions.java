@@ -13,7 +13,10 @@ import java.util.stream.IntStream;
 final class RandomActions {
   private RandomActions() {}
 
-  /** Empty if the mask allows nothing. A null mask allows everything. */
+  /**
+   * Empty if the action is a single choice and the mask allows none. Among several elements, one
+   * that is allowed no value has nothing to do, and takes its first. A null mask allows everything.
+   */
   @SuppressWarnings("unchecked")
   static <A> Optional<A> draw(RLSpace<A> space, boolean[] mask, RandomGenerator random) {
     if (mask == null) {
@@ -48,10 +51,11 @@ final class RandomActions {
     for (int i = 0; i < counts.length; i++) {
       int[] allowed =
           IntStream.range(start, start + counts[i]).filter(flag -> mask[flag]).toArray();
-      if (allowed.length == 0) {
+      if (allowed.length > 0) {
+        picks[i] = allowed[random.nextInt(allowed.length)] - start;
+      } else if (counts.length == 1) {
         return Optional.empty();
       }
-      picks[i] = allowed[random.nextInt(allowed.length)] - start;
       start += counts[i];
     }
     return Optional.of(picks);

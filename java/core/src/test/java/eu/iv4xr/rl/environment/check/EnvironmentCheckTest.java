@@ -1,5 +1,6 @@
 package eu.iv4xr.rl.environment.check;
 
+import static org.junit.jupiter.api.Assertions.assertArrayEquals;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -14,6 +15,7 @@ import eu.iv4xr.rl.environment.testing.Invariant;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.SplittableRandom;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Supplier;
@@ -197,6 +199,15 @@ class EnvironmentCheckTest {
                     return new boolean[] {steps < 5, false, false};
                   }
                 }));
+  }
+
+  @Test
+  void anElementThatIsAllowedNoValueHasNothingToDo() {
+    RLSpace<int[]> orders = RLSpace.multiDiscrete(2, 3, 2);
+    SplittableRandom random = new SplittableRandom(0);
+    boolean[] some = {false, false, false, false, true, false, false};
+    assertArrayEquals(new int[] {0, 2, 0}, RandomActions.draw(orders, some, random).orElseThrow());
+    assertArrayEquals(new int[3], RandomActions.draw(orders, new boolean[7], random).orElseThrow());
   }
 
   @Test

@@ -9,7 +9,7 @@ import java.util.Optional;
 
 /** What an exported file says of itself, as protocol/policy.md specifies. */
 record Metadata(Map<String, String> entries) {
-  private static final String FORMAT = "1";
+  private static final List<String> FORMATS = List.of("1", "2");
 
   /** The parts of a space in Java's order, and their paths in the order of the file's tensors. */
   record Match(Map<String, Part> parts, List<String> tensorOrder) {}
@@ -20,10 +20,10 @@ record Metadata(Map<String, String> entries) {
       throw new IllegalArgumentException(
           "it is an ONNX model that does not describe its spaces; write it with `iv4xrl export`");
     }
-    if (!format.equals(FORMAT)) {
+    if (!FORMATS.contains(format)) {
       throw new IllegalArgumentException(
-          "it has format %s, and this release reads format %s; upgrade iv4xrl-policy"
-              .formatted(format, FORMAT));
+          "it has format %s, and this release reads formats %s; upgrade iv4xrl-policy"
+              .formatted(format, String.join(" and ", FORMATS)));
     }
   }
 

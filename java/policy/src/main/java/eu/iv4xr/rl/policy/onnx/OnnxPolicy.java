@@ -4,7 +4,7 @@ import ai.onnxruntime.OnnxTensor;
 import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
 import ai.onnxruntime.OrtSession;
-import eu.iv4xr.rl.connector.encoding.Layout;
+import eu.iv4xr.rl.environment.generic.InvalidActionException;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.policy.Policy;
@@ -21,14 +21,16 @@ import java.util.Objects;
 
 /**
  * A policy that {@code iv4xrl export} wrote, run on the calling thread. Threads may share one and
- * then take turns; load one for each thread to act in parallel.
+ * then take turns; load one for each thread to act in parallel. A policy with memory plays one
+ * episode at a time, so load one for each environment, and {@link #reset} it with that.
  */
 public final class OnnxPolicy<O, A> implements Policy<O, A> {
   private final OrtSession session;
-  private final PolicyCodec<O, A> codec;
-  private final Tensors observations;
-  private final Tensors actions;
+  private final RLSpace<O> observationSpace;
+  private final Tensors<O> observations;
+  private final Tensors<A> actions;
   private final Mask masks;
+  private final Memory memory;
   private final Map<String, OnnxTensor> inputs = new HashMap<>();
   private final Map<String, OnnxTensor> outputs = new HashMap<>();
   private boolean closed;
@@ -85,14 +87,15 @@ public final class OnnxPolicy<O, A> implements Policy<O, A> {
     }
     try {
       Metadata metadata = new Metadata(session.getMetadata().getCustomMetadata());
-      codec =
-          new PolicyCodec<>(new Layout<>(observationSpace, 1, 0), new Layout<>(actionSpace, 1, 0));
+      this.observationSpace = observationSpace;
       observations =
-          new Tensors(metadata.match("observation", observationSpace), codec.observations().end());
-      actions = new Tensors(metadata.match("action", actionSpace), codec.actions().end());
+          new Tensors<>(observationSpace, metadata.match("observation", observationSpace));
+      actions = new Tensors<>(actionSpace, metadata.match("action", actionSpace));
+      memory = new Memory(session.getInputInfo());
       masks = new Mask(session.getInputInfo(), metadata.maskRequired());
       observations.bind(session.getInputNames().iterator(), inputs);
       masks.bind(inputs);
+      memory.bind(inputs, outputs);
       actions.bind(session.getOutputNames().iterator(), outputs);
     } catch (OrtException | RuntimeException e) {
       close();
@@ -105,7 +108,11 @@ public final class OnnxPolicy<O, A> implements Policy<O, A> {
     if (closed) {
       throw new IllegalStateException("the policy is closed");
     }
-    codec.write(observation, observations.frame, null);
+    try {
+      observations.form.write(observation, 0);
+    } catch (RuntimeException e) {
+      throw PolicyCodec.misfit(observationSpace, observation, e);
+    }
     observations.requireMeaningful();
     masks.set(mask);
     try {
@@ -113,7 +120,17 @@ public final class OnnxPolicy<O, A> implements Policy<O, A> {
     } catch (OrtException e) {
       throw new PolicyException("ONNX Runtime could not run the policy: " + e.getMessage(), e);
     }
-    return codec.read(actions.frame, null);
+    memory.advance();
+    try {
+      return actions.form.read();
+    } catch (InvalidActionException e) {
+      throw PolicyCodec.outside(e);
+    }
+  }
+
+  @Override
+  public synchronized void reset() {
+    memory.clear();
   }
 
   @Override

@@ -4,6 +4,7 @@ import eu.iv4xr.rl.connector.encoding.Input;
 import eu.iv4xr.rl.environment.generic.Shape;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,9 +15,12 @@ import java.util.stream.IntStream;
 /**
  * A leaf of a space, which is one tensor.
  *
- * @param low the least value of each element, or one for all
+ * @param low the least value of each element, repeated as often as it takes
  */
 record Part(String kind, Element element, Shape shape, double[] low, double[] high) {
+  /** The places of a sequence's tensors. */
+  static final int PLACES = 128;
+
   private static final int MAX_NESTING = 128;
 
   /** The leaves of a described space in their order, by paths such as {@code action["aim"][0]}. */
@@ -39,6 +43,17 @@ record Part(String kind, Element element, Shape shape, double[] low, double[] hi
       for (int i = 0; i < items.size(); i++) {
         collect(path + "[" + i + "]", (List<?>) items.get(i), parts);
       }
+    } else if (space.get(0).equals("OneOf")) {
+      List<?> options = (List<?>) space.get(1);
+      parts.put(path + ".index", leaf(path, List.of("Discrete", (long) options.size(), 0L)));
+      for (int i = 0; i < options.size(); i++) {
+        collect(path + ".option(" + i + ")", (List<?>) options.get(i), parts);
+      }
+    } else if (space.get(0).equals("Sequence")) {
+      parts.put(path + ".present", leaf(path, List.of("MultiBinary", List.of((long) PLACES))));
+      Map<String, Part> item = new LinkedHashMap<>();
+      collect(path + ".items", (List<?>) space.get(1), item);
+      item.forEach((itemPath, part) -> parts.put(itemPath, part.atEachPlace()));
     } else {
       parts.put(path, leaf(path, space));
     }
@@ -67,7 +82,7 @@ record Part(String kind, Element element, Shape shape, double[] low, double[] hi
       }
       default ->
           throw new IllegalArgumentException(
-              path + " is a " + kind + " space, but an exported policy's spaces have fixed sizes");
+              path + " is a " + kind + " space, which no exported policy has");
     }
   }
 
@@ -90,7 +105,13 @@ record Part(String kind, Element element, Shape shape, double[] low, double[] hi
   }
 
   private static double at(double[] bounds, int index) {
-    return bounds[bounds.length == 1 ? 0 : index];
+    return bounds[index % bounds.length];
+  }
+
+  private Part atEachPlace() {
+    List<Integer> dimensions = new ArrayList<>(shape.dimensions());
+    dimensions.add(0, PLACES);
+    return new Part(kind, element, new Shape(dimensions), low, high);
   }
 
   int bytes() {

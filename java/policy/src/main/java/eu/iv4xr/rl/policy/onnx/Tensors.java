@@ -3,6 +3,7 @@ package eu.iv4xr.rl.policy.onnx;
 import ai.onnxruntime.OnnxTensor;
 import ai.onnxruntime.OrtEnvironment;
 import ai.onnxruntime.OrtException;
+import eu.iv4xr.rl.environment.generic.RLSpace;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -14,29 +15,26 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 
 /**
- * The columns of one value, as a {@code Layout} places them, with a tensor over each. They share
- * their memory, so a run neither copies nor allocates them.
+ * A buffer for each leaf of one value, with a tensor over it. They share their memory, so a run
+ * neither copies nor allocates them.
  */
-final class Tensors {
-  private static final int ALIGNMENT = 8;
-
+final class Tensors<T> {
   private record Column(String path, Part part, ByteBuffer values) {}
 
-  final ByteBuffer frame;
+  final Form<T> form;
   private final List<Column> columns = new ArrayList<>();
   private final List<String> tensorOrder;
 
-  Tensors(Metadata.Match space, long frameBytes) {
-    frame = ByteBuffer.allocateDirect(Math.toIntExact(frameBytes)).order(ByteOrder.LITTLE_ENDIAN);
-    tensorOrder = space.tensorOrder();
-    int end = 0;
-    for (Map.Entry<String, Part> entry : space.parts().entrySet()) {
-      int offset = (end + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
-      int bytes = entry.getValue().bytes();
-      ByteBuffer values = frame.slice(offset, bytes).order(ByteOrder.LITTLE_ENDIAN);
-      columns.add(new Column(entry.getKey(), entry.getValue(), values));
-      end = offset + bytes;
-    }
+  Tensors(RLSpace<T> space, Metadata.Match match) {
+    tensorOrder = match.tensorOrder();
+    match
+        .parts()
+        .forEach(
+            (path, part) -> {
+              ByteBuffer values = ByteBuffer.allocateDirect(part.bytes());
+              columns.add(new Column(path, part, values.order(ByteOrder.LITTLE_ENDIAN)));
+            });
+    form = Form.of(space, 1, columns.stream().map(Column::values).iterator());
   }
 
   /** Adds a tensor for each column under the graph's next names. The caller closes them. */

@@ -144,6 +144,6 @@ class OnnxPolicyTest {
 
   @Test
   void aLaterFormatAsksForAnUpgrade() throws IOException {
-    assertUnloadable(edited("format\022\0011", "format\022\0012"), "it has format 2");
+    assertUnloadable(edited("format\022\0011", "format\022\0013"), "it has format 3");
   }
 }
