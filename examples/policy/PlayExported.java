@@ -12,6 +12,7 @@ public class PlayExported {
     try (Policy<float[], Integer> policy = OnnxPolicy.load(Path.of(arguments[0]), cartPole);
         EnvironmentRunner<float[], Integer> runner = new EnvironmentRunner<>(cartPole)) {
       float[] observation = runner.reset(0);
+      policy.reset();
       double total = 0;
       while (runner.phase() == EnvironmentRunner.Phase.RUNNING) {
         Step<float[]> step = runner.step(policy.act(observation));

@@ -140,6 +140,19 @@ def test_planes_give_the_same_features_with_their_channels_first_or_last():
     assert last.any()
 
 
+def test_a_stored_model_with_a_grid_a_set_and_memory_acts_as_it_did():
+    """The sample is never saved again."""
+    from iv4xrl.training.agent import Agent
+
+    player = Agent.load(Path(__file__).parent / "data" / "model-2.zip").player()
+    tiles = np.arange(25).reshape(5, 5)
+    cells, command = player({"tiles": tiles % 4, "things": ((0, 3), (1, [0.5, -1]))})
+    assert ("".join(map(str, cells)), command) == ("1010001010101100111201021", (0, 1))
+    cells, (option, [number]) = player({"tiles": tiles * 2 % 4, "things": ()})
+    assert ("".join(map(str, cells)), option) == ("0000010101010101012001210", 1)
+    assert number == pytest.approx(5.2879925, abs=1e-4)
+
+
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 from gymnasium import spaces
 
+from iv4xrl import BridgeError
 from iv4xrl.training.leaves import leaves
 from iv4xrl.training.plans import plan
 from models import CROWD, FIVE, IMAGE, NEAREST, RTS, RTS_ORDERS, VECTOR
@@ -67,3 +68,10 @@ def test_planes_of_one_size_are_one_grid_beside_the_sets():
 def test_an_action_that_follows_the_sites_gets_a_head_that_they_share(observations, actions, heads):
     found = planned(observations, actions)[1]
     assert [(head["size"], head["counts"], head["group"]) for head in found] == heads
+
+
+def test_only_a_head_that_cells_share_may_have_any_number_of_choices():
+    orders = spaces.MultiDiscrete([78] * 64 * 64)
+    assert planned(spaces.Box(0, 1, (64, 64, 29)), orders)[1][0]["counts"] == [78]
+    with pytest.raises(BridgeError, match="319,488 choices"):
+        planned(VECTOR, orders)

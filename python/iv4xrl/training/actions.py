@@ -45,7 +45,7 @@ def _range(leaf: Leaf) -> np.ndarray:
     if isinstance(leaf.space, spaces.Box):
         low, high = _bounds(leaf)
         return np.array([(high + low) / 2, (high - low) / 2, -ones, ones])
-    starts, counts = leaf.choices()
+    starts, counts = leaf.choices(shared=True)
     return np.array([starts, ones, 0 * ones, counts - 1])
 
 

@@ -17,8 +17,8 @@ from iv4xrl.training.inputs import Choices, Numbers
 from iv4xrl.training.leaves import Leaf
 from iv4xrl.training.plans import Group
 
-_MOST_TILES = 64
-"""The planes that one leaf's whole numbers may become."""
+_MOST_TILES, _MOST_CATEGORIES = 64, 256
+"""The one-hot inputs of a site, from a Box of whole numbers and from a discrete leaf."""
 _FINE, _COARSE, _SUMMARY = 16, 32, 128
 _COARSEST_SIDE = 4
 _ENTITY = 64
@@ -52,8 +52,8 @@ class _Encoder(nn.Module):
         high = _by_site(high, channels, channels_first).max(0)
         if low.min() >= -1 and high.max() <= 1:
             return None
-        tiles = space.dtype.kind != "f" and (high - low + 1).sum() <= _MOST_TILES
-        if tiles or not isinstance(space, spaces.Box):
+        most = _MOST_TILES if isinstance(space, spaces.Box) else _MOST_CATEGORIES
+        if space.dtype.kind != "f" and (high - low + 1).sum() <= most:
             ids = spaces.MultiDiscrete((high - low + 1).astype(int), start=low.astype(int))
             return Choices(Leaf(leaf.name, leaf.path, ids, slice(0, channels)))
         return Numbers(Leaf(leaf.name, leaf.path, space, slice(0, channels)))

@@ -45,12 +45,15 @@ class Leaf:
     def size(self) -> int:
         return int(self.columns.stop - self.columns.start)
 
-    def choices(self) -> tuple[np.ndarray, np.ndarray]:
-        """For each element of a leaf that is no Box: its first value, and how many there are."""
+    def choices(self, *, shared: bool = False) -> tuple[np.ndarray, np.ndarray]:
+        """For each element of a leaf that is no Box: its first value, and how many there are.
+
+        If the elements have `shared` weights, the limit is for each of them.
+        """
         starts, counts = choices(self.space)
-        if np.sum(counts) > MAX_CHOICES:
+        if (count := counts.max(initial=0) if shared else counts.sum()) > MAX_CHOICES:
             raise BridgeError(
-                f"cannot train: {self.name} has {np.sum(counts):,} choices, and the limit is "
+                f"cannot train: {self.name} has {count:,} choices, and the limit is "
                 f"{MAX_CHOICES:,}. Make it a Box, or split it into a MultiDiscrete"
             )
         return starts, counts

@@ -6,7 +6,7 @@ A *site* is a cell of a grid or a place in a set.
 
 import math
 from collections.abc import Iterator
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import numpy as np
 from gymnasium import spaces
@@ -132,12 +132,12 @@ def _stretches(leaf: Leaf, groups: list[Group]) -> Iterator[tuple[int, list[int]
             yield from ((size, counts, number) for size, counts in stretches)
             return
     if leaf.size:
-        yield leaf.size, _counts(leaf).tolist(), None
+        yield leaf.size, _counts(leaf, shared=False).tolist(), None
 
 
 def _about(leaf: Leaf, sides: tuple[int, ...]) -> list[tuple[int, list[int]]]:
     """If the action is about these sites: its stretches, each with a size and a site's counts."""
-    sites, counts = math.prod(sides), _counts(leaf)
+    sites, counts = math.prod(sides), _counts(leaf, shared=True)
     if leaf.size == 1:
         # One choice more than there are sites is taken for a pass.
         return [(1, counts.tolist())] if counts.sum() - sites in (0, 1) and sites > 1 else []
@@ -153,5 +153,7 @@ def _about(leaf: Leaf, sides: tuple[int, ...]) -> list[tuple[int, list[int]]]:
     return stretches
 
 
-def _counts(leaf: Leaf) -> np.ndarray[Any, Any]:
-    return np.zeros(0, int) if isinstance(leaf.space, spaces.Box) else leaf.choices()[1]
+def _counts(leaf: Leaf, *, shared: bool) -> np.ndarray:
+    if isinstance(leaf.space, spaces.Box):
+        return np.zeros(0, int)
+    return leaf.choices(shared=shared)[1]

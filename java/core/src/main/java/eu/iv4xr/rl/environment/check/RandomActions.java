@@ -47,12 +47,17 @@ final class RandomActions {
 
   private static Optional<int[]> pick(int[] counts, boolean[] mask, RandomGenerator random) {
     int[] picks = new int[counts.length];
+    int[] values = new int[Arrays.stream(counts).max().orElse(0)];
     int start = 0;
     for (int i = 0; i < counts.length; i++) {
-      int[] allowed =
-          IntStream.range(start, start + counts[i]).filter(flag -> mask[flag]).toArray();
-      if (allowed.length > 0) {
-        picks[i] = allowed[random.nextInt(allowed.length)] - start;
+      int allowed = 0;
+      for (int value = 0; value < counts[i]; value++) {
+        if (mask[start + value]) {
+          values[allowed++] = value;
+        }
+      }
+      if (allowed > 0) {
+        picks[i] = values[random.nextInt(allowed)];
       } else if (counts.length == 1) {
         return Optional.empty();
       }
