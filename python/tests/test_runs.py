@@ -64,7 +64,7 @@ def scalars(folder):
 
 def test_a_killed_run_goes_on_from_its_checkpoint_with_all_that_it_had(run, server):
     line = f"train {server.address}/CartPole --steps {10**9} --out run --checkpoint-seconds 0.5"
-    line += " --max-episode-steps 50"
+    line += " --max-episode-steps 50 --num-envs 16"
     with subprocess.Popen([sys.executable, "-m", "iv4xrl", *line.split()]) as process:
         try:
             eventually(Path("run/curve.png").exists, 150)
@@ -120,7 +120,7 @@ def test_a_run_of_the_first_format_is_resumed_to_its_planned_end(run):
     assert max(column("run/episodes.csv", "length")) == 50
     assert column("run/evaluations.csv", "step") == [1024, 2048, 3072, 4096]
     first, second = stages("run")
-    added = {"algorithm": "ppo", "memory": False}
+    added = {"algorithm": "ppo", "memory": False, "evaluate_against": "random"}
     assert (first, second["options"]) == (*stages(SAMPLE), first["options"] | added)
 
 
@@ -183,7 +183,7 @@ def test_a_table_mends_a_row_that_was_cut_short(tmp_path):
 
 
 def test_training_stops_at_the_target_and_a_worse_model_never_replaces_the_best(run):
-    line = "train CartPole --evaluate-steps 1024 --max-episode-steps 100"
+    line = "train CartPole --evaluate-steps 1024 --max-episode-steps 100 --num-envs 16"
     assert "was reached" in run(f"{line} --target-return 80 --out run")
     *worse, best = column("run/evaluations.csv", "mean_return")
     assert max(worse, default=0) < 80 <= best
@@ -268,7 +268,7 @@ def test_an_agent_serves_as_a_model(compiled, closing, connect):
         assert evaluate_policy(agent, env, 4, warn=False)[0] > 40
     quiz = trainee("Quiz", shows="nested", takes="nested")
     agent = ppo.new_agent(quiz, network=[8, 6, 5])
-    assert agent.model.policy.action_net.in_features == 5
+    assert agent.model.policy.value_net.in_features == 5
     assert agent.predict(quiz.reset()[0])[0] in quiz.action_space
     assert agent.predict(quiz.single_observation_space.sample())[0] in quiz.single_action_space
     assert 0 < evaluate_policy(agent, VecEnv(quiz), 200, deterministic=False)[0] < 0.5

@@ -73,12 +73,21 @@ STOPS = [(signal.SIGTERM, "job"), pytest.param(signal.SIGHUP, "group", marks=pyt
 def test_training_refuses_a_second_run_and_saves_when_it_is_told_to_stop(tmp_path, number, whom):
     from iv4xrl.training.agent import Agent
 
-    line = ["train", "CartPole", "--steps", str(10**9), "--export", "--out", str(tmp_path)]
+    line = [
+        "train",
+        "CartPole",
+        "--steps",
+        str(10**9),
+        "--export",
+        "--num-envs=16",
+        "--out",
+        str(tmp_path),
+    ]
     with working(*line) as process:
         assert "in use by another run" in CliRunner().invoke(main, line).output
         stop(process, number, whom)
     # Whether there is a best model yet depends on when the signal came.
-    assert set(os.listdir(tmp_path)) | {"best.zip", "replay.npz"} == set(RESULTS)
+    assert set(os.listdir(tmp_path)) | {"best.zip", "replay.npz", "wins.csv"} == set(RESULTS)
     assert Agent.load(tmp_path / "model.zip").model.num_timesteps >= 3200
 
 

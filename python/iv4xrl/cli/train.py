@@ -5,20 +5,26 @@ import dataclasses
 import math
 import re
 import shutil
+from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 from click.core import ParameterSource
 
 from iv4xrl import files, interrupts
-from iv4xrl.cli import _runs
+from iv4xrl.cli import _opening, _runs
 from iv4xrl.cli._extras import needing
 from iv4xrl.cli._models import trust_option
 from iv4xrl.cli._target import Target, with_target
 from iv4xrl.jvm import java
 from iv4xrl.training import folder
 from iv4xrl.training.folder import CURVE, EPISODES, EXPORTED, MODEL, REPLAY
+from iv4xrl.training.shapes import FRUGAL
+from iv4xrl.training.vectors import Vector
+
+if TYPE_CHECKING:
+    from iv4xrl.training.agent import Agent
 
 _FOLDER: dict[str, Any] = {"file_okay": False, "writable": True, "path_type": Path}
 _NETWORK, _WIDEST, _DEEPEST = "64,64", 8192, 16
@@ -47,9 +53,14 @@ def _number(_: object, __: object, value: float | None) -> float | None:
 @click.option(
     "--steps",
     type=click.IntRange(1),
-    help="With --resume, so many more.  [default: 100000, or what the resumed run has left]",
+    help="With --resume, so many more.  "
+    "[default: 100000 to 1000000 by --num-envs, or what the resumed run has left]",
 )
-@click.option("--num-envs", type=click.IntRange(1), default=16)
+@click.option(
+    "--num-envs",
+    type=click.IntRange(1),
+    help="It also sets the shape of PPO's rollouts.  [default: 16, 64 or 256 by what a step costs]",
+)
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0)
 @click.option(
     "--out",
@@ -101,7 +112,7 @@ def _number(_: object, __: object, value: float | None) -> float | None:
     "--learning-rate",
     type=click.FloatRange(0, 1, min_open=True),
     callback=_number,
-    help="It falls to 0 over the run.  [default: 0.001, or 0.0003 with pictures]",
+    help="It falls to 0 over the run.  [default: 0.0003 to 0.004 by the network and --num-envs]",
 )
 @click.option(
     "--entropy",
@@ -128,7 +139,6 @@ def command(
     if resume and out and resume.resolve() != out.resolve():
         raise click.UsageError("a resumed run stays in its folder; copy that first, to branch off")
     with contextlib.ExitStack() as stack:
-        last_step = steps or 100_000
         if out := resume or out:
             stack.enter_context(files.claimed(out))
             if resume:
@@ -137,6 +147,12 @@ def command(
                 _require_no_results(out)
         if options["target_return"] is not None and options["evaluate_steps"] == 0:
             raise click.UsageError("--target-return needs evaluations, but --evaluate-steps is 0")
+        if resume or options["num_envs"]:
+            count, measured = options["num_envs"] or FRUGAL.instances, None
+            envs = _opening.counted(stack, target, count)
+        else:
+            envs, measured = _opening.sized(stack, target, steps, partial(_new_agent, options))
+        options["num_envs"] = envs.num_envs
         with needing("train"):
             from iv4xrl.training import learning
             from iv4xrl.training.agent import Agent
@@ -145,7 +161,6 @@ def command(
             if options["export"]:
                 from iv4xrl.policies.export import export
 
-        envs = stack.enter_context(contextlib.closing(target.open_vec(options["num_envs"])))
         if resume:
             agent = Agent.load(resume / MODEL, trust=trust)
             given = {name: options[name] for name in _TUNING if _given(name)}
@@ -156,9 +171,8 @@ def command(
             last_step = agent.steps + steps if steps else last_step
             click.echo(f"Resuming at step {agent.steps:,} of {last_step:,}", err=True)
         else:
-            network = [int(width) for width in options["network"].split(",")]
-            chosen = {name: options[name] for name in ("seed", "algorithm", "memory", *_TUNING)}
-            agent = learning.new_agent(envs, network=network, **chosen)
+            agent = _new_agent(options, envs)
+            last_step = steps or learning.usual_steps(agent)
         if out is None:
             names = _runs.numbered(re.sub(r"\W", "_", envs.name.rpartition(".")[2]))
             out = stack.enter_context(_runs.new_folder(names))
@@ -173,6 +187,8 @@ def command(
                 environment=target.name,
                 launch=target.options,
                 options=options | learning.tuning(agent),
+                shape=(shape := learning.shape_of(agent)) and dataclasses.asdict(shape),
+                measured=measured,
                 first_step=agent.steps,
                 last_step=last_step,
             )
@@ -191,6 +207,14 @@ def command(
                 else:
                     _remove_results(out)
     click.echo(f"Give `iv4xrl evaluate` or `iv4xrl play` the same ENV and --policy {out}")
+
+
+def _new_agent(options: dict[str, Any], envs: Vector) -> "Agent":
+    from iv4xrl.training import learning
+
+    network = [int(width) for width in options["network"].split(",")]
+    chosen = {name: options[name] for name in ("seed", "algorithm", "memory", *_TUNING)}
+    return learning.new_agent(envs, network=network, **chosen)
 
 
 def _given(name: str) -> bool:

@@ -201,10 +201,15 @@ class VectorEnv(Exclusive, gym.vector.VectorEnv[Any, Any, np.ndarray]):
             self._render()
         return shards.join(self.single_observation_space, batches)
 
+    @property
+    def can_send(self) -> bool:
+        """Whether `send` and `recv` work."""
+        return self._on_crash == "raise"
+
     @exclusive
     def send(self, actions: Any, ids: Ids = None) -> None:
         """Starts a step of the instances `ids`, by default all, and returns at once."""
-        if self._on_crash != "raise":
+        if not self.can_send:
             raise ValueError("send() and recv() need on_crash='raise'")
         split.send(self._shards, actions, checked_ids(ids, self.num_envs))
 

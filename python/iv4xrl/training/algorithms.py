@@ -3,16 +3,16 @@
 from collections.abc import Sequence
 from typing import Any
 
+import torch
 from gymnasium import spaces
 from sb3_contrib import MaskablePPO, RecurrentPPO
 from stable_baselines3 import DQN, PPO, SAC
 from stable_baselines3.common.utils import LinearSchedule
 
 from iv4xrl.errors import BridgeError
-from iv4xrl.training import networks, optimiser, replay
+from iv4xrl.training import networks, optimiser, replay, shapes
 from iv4xrl.training.actions import ActionRows
 from iv4xrl.training.observations import ObservationRows
-from iv4xrl.training.shapes import shape
 from iv4xrl.training.vectors import Vector
 
 _OFF_POLICY: dict[str, tuple[Any, dict[str, Any]]] = {
@@ -46,11 +46,15 @@ def new_model(
             observations, actions, masked=masked, widths=widths, memory=memory
         )
         policy, policy_kwargs = network.policy, network.policy_kwargs
+        fixed = fixed_shape(observations, actions, memory=memory)
         if memory:
             policy_kwargs = {"lstm_hidden_size": widths[0], **policy_kwargs}
+        elif not fixed:
+            # It learns as tanh does, which takes a quarter of an update's time.
+            policy_kwargs = {"activation_fn": torch.nn.Hardtanh, **policy_kwargs}
         if entropy is None:
             entropy = 0.0 if actions.continuous else 0.01
-        rate = shape(envs.num_envs, heavy=network.heavy, memory=memory).learning_rate
+        rate = shapes.shape(envs.num_envs, fixed).rate_for(max(widths))
         settings = {"ent_coef": entropy}
     else:
         require_no_entropy(algorithm, entropy)
@@ -75,7 +79,21 @@ def new_model(
     # As Stable-Baselines3's `load` makes a model that has no environment.
     model.observation_space, model.action_space, model.n_envs = observations.space, actions.space, 1
     model._setup_model()
+    if algorithm == "ppo":
+        # Random values would drown rare rewards in the first advantages.
+        torch.nn.init.zeros_(model.policy.value_net.weight)
     return model
+
+
+def fixed_shape(
+    observations: ObservationRows, actions: ActionRows, *, memory: bool
+) -> shapes.Shape | None:
+    """For a network that costs by the row, and so gains nothing from wider rollouts."""
+    if networks.commands_many(observations, actions) and not memory:
+        return shapes.MANY_UNITS
+    if networks.is_heavy(observations, actions):
+        return shapes.HEAVY
+    return shapes.FRUGAL if memory else None
 
 
 def require_no_entropy(algorithm: str, entropy: float | None) -> None:

@@ -8,6 +8,7 @@ from gymnasium import spaces
 from gymnasium.vector import AutoresetMode
 
 from iv4xrl.errors import BridgeError
+from iv4xrl.proxies.shards import Batch
 from iv4xrl.proxies.vector import VectorEnv
 from iv4xrl.training.agent import Agent
 from iv4xrl.training.vectors import Vector
@@ -50,18 +51,28 @@ class Instances:
         self.count = envs.num_envs
         self._returns, self._lengths = np.zeros(self.count), np.zeros(self.count, int)
 
-    def reset(self, seed: int | None) -> None:
-        self._see(*self._envs.reset(seed=seed))
-        self.starting = np.ones(self.count, bool)
-        self._returns[:] = self._lengths[:] = 0
+    def reset(self, seed: int | None, count: int | None = None) -> None:
+        """With a count, only the first so many of a Java vector."""
+        if count is None or count == self.count:
+            self._see(*self._envs.reset(seed=seed))
+            self.starting = chosen = np.ones(self.count, bool)
+        else:
+            assert isinstance(self._envs, VectorEnv)
+            chosen = np.arange(self.count) < count
+            observations, info = self._envs.reset(seed=seed, options={"reset_mask": chosen})
+            if self.masks is not None and KEY in info:
+                info = {KEY: np.where(chosen[:, None], info[KEY], self.masks)}
+            self._see(observations, info)
+            self.starting = self.starting | chosen
+        self._returns[chosen] = self._lengths[chosen] = 0
 
-    def step(self, outputs: np.ndarray) -> Step:
+    def step(self, outputs: np.ndarray, meanwhile: Callable[[], object] | None = None) -> Step:
         """Takes the network's outputs, and adds to the agent's count of steps."""
         space, model = self._agent.actions.space, self._agent.model
         if isinstance(space, spaces.Box):
             outputs = outputs.clip(space.low, space.high)
         actions = self._agent.actions.decode(outputs, (self.count,))
-        observations, rewards, terminated, truncated, info = self._envs.step(actions)
+        observations, rewards, terminated, truncated, info = self._exchange(actions, meanwhile)
         if not (fit := np.abs(rewards) <= _LARGEST).all():
             raise BridgeError(
                 f"a reward is {rewards[~fit][0]}; training needs ones that are finite as float32"
@@ -78,6 +89,17 @@ class Instances:
         for watcher in self._watchers:
             watcher(model.num_timesteps, step)
         return step
+
+    def _exchange(self, actions: Any, meanwhile: Callable[[], object] | None) -> Batch:
+        envs = self._envs
+        if meanwhile is None:
+            return envs.step(actions)
+        if not (isinstance(envs, VectorEnv) and envs.can_send):
+            meanwhile()
+            return envs.step(actions)
+        envs.send(actions)
+        meanwhile()
+        return envs.recv()[:-1]
 
     def _see(self, observations: Any, info: dict[str, Any]) -> None:
         self.rows = self._agent.observations.encode(observations, (self.count,))

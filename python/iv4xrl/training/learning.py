@@ -19,7 +19,7 @@ from iv4xrl.training.instances import Instances, Watcher
 from iv4xrl.training.off_policy import OffPolicy
 from iv4xrl.training.rollouts import RememberingRollouts, Rollouts
 from iv4xrl.training.selfplay import SelfPlay
-from iv4xrl.training.shapes import shape
+from iv4xrl.training.shapes import FRUGAL, Shape, shape
 from iv4xrl.training.vectors import Vector
 
 
@@ -77,9 +77,6 @@ class Learner:
                 "a loaded agent has no environment; call learn(agent, steps, envs=envs)"
             )
         self._model, self._first, self._last = agent.model, first_step, last_step
-        if not networks.is_heavy(agent.observations, agent.actions):
-            # A small network loses more to waking threads than it gains, and Java needs the cores.
-            torch.set_num_threads(1)
         agent.model.set_logger(Logger(None, []))
         self.instances = Instances(agent.envs, agent, watchers)
         self._turns: Rollouts | OffPolicy
@@ -89,11 +86,11 @@ class Learner:
         else:
             self._turns = OffPolicy(agent, self.instances, last_step)
 
-    def restart(self, seed: int) -> None:
-        """Begins new episodes, which differ from those begun at any other step."""
+    def restart(self, seed: int, count: int | None = None) -> None:
+        """Begins new episodes, unlike those of any other step, in all or the first instances."""
         own = np.random.SeedSequence([seed, self._model.num_timesteps]).generate_state(1).item()
         self._model.set_random_seed(own)
-        self.instances.reset(own)
+        self.instances.reset(own, count)
 
     def update(self) -> None:
         """Takes some steps and learns from them. Afterwards the agent is fit to be saved."""
@@ -144,12 +141,34 @@ def _settle(agent: Agent, envs: Vector) -> None:
     if isinstance(envs, SelfPlay):
         shared.play_itself(agent, envs)
     heavy = networks.is_heavy(agent.observations, agent.actions)
+    if not heavy:
+        # A small network loses more to waking threads than it gains, and Java needs the cores.
+        torch.set_num_threads(1)
     if (device := get_device("auto" if heavy else "cpu")) != model.device:
         _move_to(agent, device)
-    if agent.algorithm == "ppo":
-        chosen = shape(envs.num_envs, heavy=heavy, memory=agent.has_memory)
+    if chosen := shape_of(agent):
         model.n_envs, model.n_steps = envs.num_envs, chosen.steps_each
         model.batch_size, model.n_epochs = chosen.minibatch, chosen.epochs
+        model.clip_range, model.gae_lambda = ConstantSchedule(chosen.clip_range), chosen.gae_lambda
+
+
+def shape_of(agent: Agent) -> Shape | None:
+    """Of PPO on the agent's instances."""
+    if agent.algorithm != "ppo" or agent.envs is None:
+        return None
+    return shape(agent.envs.num_envs, _fixed_shape(agent))
+
+
+def usual_steps(agent: Agent) -> int:
+    return (shape_of(agent) or FRUGAL).run_steps
+
+
+def gains_from_width(agent: Agent) -> bool:
+    return agent.algorithm == "ppo" and not _fixed_shape(agent)
+
+
+def _fixed_shape(agent: Agent) -> Shape | None:
+    return algorithms.fixed_shape(agent.observations, agent.actions, memory=agent.has_memory)
 
 
 def _move_to(agent: Agent, device: torch.device) -> None:

@@ -23,7 +23,7 @@ _EXPLORING_SHARE, _MOST_EXPLORING_STEPS = 0.2, 20_000
 class OffPolicy:
     def __init__(self, agent: Agent, instances: Instances, last_step: int) -> None:
         self._model: Any = agent.model
-        self._instances = instances
+        self._instances, self._owed = instances, 0.0
         self._exploring_steps = min(_EXPLORING_SHARE * last_step, _MOST_EXPLORING_STEPS)
         self._statistics = Standardising(agent.model, self._model.gamma)
         assert agent.replay is not None
@@ -32,19 +32,23 @@ class OffPolicy:
 
     def update(self) -> None:
         model, instances = self._model, self._instances
-        model.policy.set_training_mode(False)
         turn = [self._step() for _ in range(math.ceil(_STEPS_IN_A_TURN / instances.count))]
         self._statistics.see(*map(np.stack, zip(*turn, strict=True)))
         self._statistics.apply()
+        if isinstance(model, DQN):
+            model.q_net_target.load_state_dict(model.q_net.state_dict())
+
+    def _train(self) -> None:
+        """This runs while Java steps."""
         if self._replay.size() >= min(_FIRST_RANDOM_STEPS, self._replay.buffer_size):
-            updates = round(_UPDATES_PER_STEP * len(turn) * instances.count)
-            model.train(gradient_steps=updates, batch_size=model.batch_size)
-            if isinstance(model, DQN):
-                model.q_net_target.load_state_dict(model.q_net.state_dict())
+            updates, self._owed = divmod(self._owed + _UPDATES_PER_STEP * self._instances.count, 1)
+            if updates:
+                self._model.train(gradient_steps=int(updates), batch_size=self._model.batch_size)
+                self._model.policy.set_training_mode(False)
 
     def _step(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         rows, starting, outputs = self._instances.rows, self._instances.starting, self._decide()
-        step = self._instances.step(outputs)
+        step = self._instances.step(outputs, meanwhile=self._train)
         following, over = self._instances.rows.copy(), step.ended.copy()
         if step.cut_rows:
             following[step.cut], over[step.cut] = step.cut_rows, False

@@ -30,10 +30,14 @@ class Rollouts:
         )
 
     def update(self) -> None:
+        untrained = not self._model.num_timesteps
         self._model.policy.set_training_mode(False)
         with torch.no_grad():
             self._statistics.apply()
             self._collect()
+            if untrained:
+                # Its outputs hardly depend on its inputs yet, and it must not learn on raw ones.
+                self._statistics.apply()
         self._model.train()
 
     def _collect(self) -> None:

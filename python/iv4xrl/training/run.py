@@ -5,9 +5,13 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from torch.distributions import Distribution
+
 from iv4xrl import files
+from iv4xrl.proxies.vector import VectorEnv
 from iv4xrl.training import matches, progress
 from iv4xrl.training.agent import Agent
+from iv4xrl.training.borrowed import Borrowed
 from iv4xrl.training.evaluation import evaluate
 from iv4xrl.training.events import Events
 from iv4xrl.training.folder import (
@@ -26,6 +30,8 @@ from iv4xrl.training.learning import Learner
 from iv4xrl.training.progress import Progress
 from iv4xrl.training.selection import Measure, Selection
 from iv4xrl.training.selfplay import SelfPlay
+from iv4xrl.training.shapes import FRUGAL
+from iv4xrl.training.vectors import Vector
 
 _CURVE_SECONDS = 10
 _EVENT_SECONDS = 5
@@ -59,7 +65,12 @@ class Run:
         self._episodes = Table(folder / EPISODES, self._step)
         self._evaluations = Table(folder / EVALUATIONS, self._step)
         self._wins = Table(folder / WINS, self._step)
-        measure: Measure = partial(evaluate, envs)
+        evaluated: Vector = envs
+        enough = max(FRUGAL.instances, plan.evaluate_episodes)
+        if isinstance(envs, VectorEnv) and envs.num_envs > enough:
+            evaluated = Borrowed(envs, enough)
+        self._borrowed = evaluated.num_envs
+        measure: Measure = partial(evaluate, evaluated)
         if games:
             measure = partial(matches.play, games.games, matches.OPPONENTS[plan.evaluate_against])
         self._selection = Selection(
@@ -67,7 +78,7 @@ class Run:
             measure,
             folder / BEST,
             self._episodes,
-            instances=envs.num_envs,
+            instances=self._borrowed,
             count=plan.evaluate_episodes,
             every=plan.evaluate_steps,
             required=plan.target_return is not None,
@@ -81,6 +92,8 @@ class Run:
 
     def learn(self, last_step: int) -> None:
         """Until `last_step` or the target. However it ends, the caller saves afterwards."""
+        # Checking each distribution's arguments takes a tenth of the time.
+        Distribution.set_default_validate_args(False)
         seconds = self._plan.checkpoint_seconds
         saving, drawing = Interval(seconds), Interval(min(seconds, _CURVE_SECONDS))
         logging, stride = Interval(_EVENT_SECONDS), last_step / _EVENTS_IN_A_SHORT_RUN
@@ -104,7 +117,7 @@ class Run:
                     events.write_means(self._step, self._agent.model.logger.name_to_value)
                 if due:
                     self._evaluate(events, bar)
-                    learner.restart(self._plan.seed)
+                    learner.restart(self._plan.seed, self._borrowed)
                 if self._reached:
                     break
                 if not last and drawing.is_over():

@@ -1,9 +1,10 @@
 """Evaluates an agent as it learns, and keeps the best.
 
 It borrows the training's own instances, since a system may allow no others. That drops the
-episodes under way, so by default it waits until several times as many have ended.
+episodes under way in them, so by default it waits until several times as many have ended.
 """
 
+import math
 from collections.abc import Callable
 from pathlib import Path
 
@@ -14,7 +15,12 @@ from iv4xrl.training.folder import Table
 _FIRST_SEED = 2_000_000
 """Apart from those of `iv4xrl evaluate`, which would else flatter the model that was picked."""
 _LEAST_STEPS = 5000
-_TRAINING_PER_EVALUATION = 4
+_EPISODES_PER_EVALUATION = 4
+_SPACING, _SPACING_FOR_A_TARGET = 3, 1.2
+"""The steps between evaluations, over the geometric mean of the run's steps and the last one's.
+
+Their share of the time then falls as the run goes on, and so does the share by which it overshoots.
+"""
 
 Measure = Callable[[Callable[[], Policy], range], Evaluation]
 """`evaluate`, bound to its instances."""
@@ -51,9 +57,10 @@ class Selection:
             return self._required or bool(self._episodes)
         if self._every:
             return steps >= self._every
-        episodes = _TRAINING_PER_EVALUATION * max(len(self._seeds), self._instances)
+        episodes = _EPISODES_PER_EVALUATION * max(len(self._seeds), self._instances)
         waited = self._required or len(self._episodes) - self._ended >= episodes
-        return waited and steps >= max(_LEAST_STEPS, _TRAINING_PER_EVALUATION * self._cost)
+        spacing = _SPACING_FOR_A_TARGET if self._required else _SPACING
+        return waited and steps >= max(_LEAST_STEPS, spacing * math.sqrt(self._step * self._cost))
 
     def evaluate(self) -> Evaluation:
         """The instances need a reset afterwards."""
