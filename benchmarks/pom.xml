@@ -33,6 +33,11 @@
       <artifactId>dyn4j</artifactId>
       <version>6.0.0</version>
     </dependency>
+    <dependency>
+      <groupId>com.googlecode.aima-java</groupId>
+      <artifactId>aima-core</artifactId>
+      <version>3.0.0</version>
+    </dependency>
   </dependencies>
 
   <build>

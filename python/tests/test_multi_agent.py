@@ -4,7 +4,6 @@ import pickle
 import subprocess
 import sys
 import warnings
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -240,13 +239,6 @@ def test_the_games_are_listed_without_gymnasium_ids_or_an_import_of_pettingzoo()
         "assert not any('ConnectFour' in id for id in gymnasium.registry)"
     )
     subprocess.run([sys.executable, "-c", program], check=True)
-
-
-@pytest.mark.slow
-def test_the_self_play_example_beats_a_random_player_nine_games_in_ten():
-    example = Path(__file__).parents[2] / "examples" / "self_play.py"
-    output = subprocess.run([sys.executable, example], check=True, stdout=subprocess.PIPE).stdout
-    assert float(output.split()[-1].rstrip(b"%")) >= 90
 
 
 def test_a_snapshot_of_the_plain_environment_brings_back_who_is_active(address, closing):

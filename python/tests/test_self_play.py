@@ -101,7 +101,7 @@ def test_the_same_holds_for_pettingzoo(address, closing):
 
 
 def test_connect_four_from_either_side_is_pettingzoos_game_against_the_same_opponent(games):
-    envs = SelfPlay(games("ConnectFour", 4))
+    envs = SelfPlay(games("ConnectFour", 4), blundering=0)
     envs.others = leftmost
     originals, results = [None] * 4, set()
 
@@ -129,6 +129,17 @@ def test_connect_four_from_either_side_is_pettingzoos_game_against_the_same_oppo
             originals[row] = None if terminated[row] else game
             results.add((agent, rewards[row]))
     assert len(results) == 6
+
+
+def test_the_others_blunder_in_half_of_the_games_and_so_in_a_quarter_of_first_moves(games):
+    envs = SelfPlay(games("ConnectFour", 200))
+    envs.others = leftmost
+    # The learner becomes the second player only once that has been seen to move.
+    next(random_steps(envs, 1))
+    seen = [envs.reset(seed=seed)[0] for seed in range(20)]
+    boards = np.concatenate([each["observation"][0][each["agent"] == 1] for each in seen])
+    columns = boards[:, -1, :, 1].mean(0)
+    assert columns == pytest.approx([0.75 + 0.25 / 7] + [0.25 / 7] * 6, abs=0.035)
 
 
 def test_agents_with_unlike_spaces_each_fill_their_own_slot_and_mask(games):

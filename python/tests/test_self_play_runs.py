@@ -3,7 +3,9 @@
 import csv
 import json
 import shutil
+from pathlib import Path
 
+import gymnasium
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -11,10 +13,13 @@ from click.testing import CliRunner
 import iv4xrl
 from iv4xrl.cli import main
 from servers import HandStarted
+from test_export import in_java, jars, jvm  # noqa: F401
 
 pytestmark = pytest.mark.slow
 
 RIGHT = "right/../1"
+SAMPLE = Path(__file__).parent / "data" / "self-play-1.zip"
+"""It has learned Unlike. Every release must open it."""
 
 
 @pytest.fixture(scope="module")
@@ -92,6 +97,17 @@ def test_connect_four_is_learned_from_either_side_and_reported_as_wins(command, 
     assert against["loss_rate"] > 0.6
 
 
+def test_cheap_games_are_played_widely_and_evaluated_in_all(command, tmp_path, monkeypatch):
+    from iv4xrl.training import sizing
+    from iv4xrl.training.shapes import GAMES
+
+    monkeypatch.setattr(sizing, "step_seconds", lambda _: 1e-4)
+    assert "(256 episodes" in command(f"train @Unlike --target-return 0.9 --out {tmp_path}")
+    (stage,) = json.loads((tmp_path / "run.json").read_text())["stages"]
+    assert (stage["options"]["num_envs"], stage["last_step"]) == (256, GAMES.run_steps)
+    assert rows(tmp_path / "evaluations.csv")[-1]["step"] < GAMES.run_steps / 2
+
+
 def test_a_resumed_run_goes_on_by_self_play_to_its_target(command, trained, tmp_path):
     run = shutil.copytree(trained(CONNECT_FOUR)[0], tmp_path / "run")
     before = rows(run / "wins.csv")
@@ -146,6 +162,41 @@ def test_each_agent_gets_a_file_with_its_own_spaces_and_mask(command, trained, t
     right = onnx_actions(tmp_path / "one.onnx", np.arange(10, 13), np.ones((3, 3), bool))
     assert right.tolist() == [11, 12, 13]
     assert "not among the agents" in command(f"export {run} --agent middle", status=1)
+
+
+def test_java_runs_each_agents_file_with_that_agents_spaces(trained, in_java, address):  # noqa: F811
+    run, _ = trained(UNLIKE)
+    with iv4xrl.connect_multi(address, "Unlike") as game:
+        views, actions = game.observation_spaces, game.action_spaces
+    left = in_java(run / "model.left.onnx", views["left"]["observation"], actions["left"])
+    assert left.act(2, [1, 1, 1, 0, 1]).tolist() == [2, 1]
+    with pytest.raises(iv4xrl.JavaError, match="mask"):
+        left.act(2)
+    right = in_java(run / "model.right%2F..%2F1.onnx", views[RIGHT], actions[RIGHT])
+    assert [right.act(secret) for secret in (10, 11, 12)] == [11, 12, 13]
+
+
+def test_the_sample_of_the_first_format_plays_and_learns_on(command, tmp_path):
+    assert figures(command, f"Unlike --policy {SAMPLE}")["mean_return"] == 1
+    shutil.copy(SAMPLE, tmp_path / "model.zip")
+    assert "by self-play" in command(f"train @Unlike --resume {tmp_path} --steps 1")
+
+
+def test_a_model_of_all_agents_as_one_still_opens_with_a_warning(command, address, tmp_path):
+    """The first release trained such models."""
+    from iv4xrl.training.learning import new_agent
+
+    with iv4xrl.connect_vec(address, "ConnectFour", num_envs=2) as games:
+        whole = gymnasium.vector.VectorWrapper(games)
+        whole.name = games.name
+        new_agent(whole).save(tmp_path / "model.zip")
+    for line, expected in {
+        f"evaluate @ConnectFour --policy {tmp_path} --episodes 2": "mean return",
+        f"play @ConnectFour --text --policy {tmp_path}": "Episode 3: return",
+        f"train @ConnectFour --resume {tmp_path} --steps 1": "PPO on ConnectFour:",
+    }.items():
+        with pytest.warns(UserWarning, match="not from self-play"):
+            assert expected in command(line)
 
 
 def test_continuous_actions_are_learned_and_exported(command, trained):

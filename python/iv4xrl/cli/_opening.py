@@ -40,15 +40,24 @@ def sized(
         envs = _open(stack, target, FRUGAL.instances)
         opening = time.perf_counter() - began
     from iv4xrl.training import learning, sizing
+    from iv4xrl.training.selfplay import SelfPlay
 
     counts = sizing.candidates(steps)
     if not counts or target.options.get("isolation") == "process":
         return envs, None
     if not learning.gains_from_width(agent := new_agent(envs)):
         return envs, None
+    if games := isinstance(agent.envs, SelfPlay):
+        # The network's time for the other agents is no cost of the system's.
+        agent.envs.others = None
     step = sizing.step_seconds(agent)
     envs = sizing.widened(
-        envs, lambda count: counted(stack, target, count), counts, step=step, opening=opening
+        envs,
+        lambda count: counted(stack, target, count),
+        counts,
+        step=step,
+        opening=opening,
+        games=games,
     )
     click.echo(
         f"A step takes {step * 1e6:,.1f} µs, and {FRUGAL.instances} instances opened in "

@@ -20,6 +20,7 @@ from iv4xrl.cli._target import Target, with_target
 from iv4xrl.jvm import java
 from iv4xrl.training import folder
 from iv4xrl.training.folder import CURVE, EPISODES, EXPORTED, MODEL, REPLAY
+from iv4xrl.training.selfplay import SelfPlay
 from iv4xrl.training.shapes import FRUGAL
 from iv4xrl.training.vectors import Vector
 
@@ -85,7 +86,12 @@ def _number(_: object, __: object, value: float | None) -> float | None:
     type=click.IntRange(0),
     help="Steps between evaluations; 0 for none.  [default: by what one costs]",
 )
-@click.option("--evaluate-episodes", type=click.IntRange(2, 10**6), default=16)
+@click.option(
+    "--evaluate-episodes",
+    type=click.IntRange(2, 10**6),
+    default=16,
+    help="In self-play the default is at least --num-envs.",
+)
 @click.option(
     "--evaluate-against",
     type=click.Choice(["random", "self"]),
@@ -118,7 +124,7 @@ def _number(_: object, __: object, value: float | None) -> float | None:
     "--entropy",
     type=click.FloatRange(0, 10),
     callback=_number,
-    help="The weight of exploration.  [default: 0.01, or 0 for continuous actions]",
+    help="The weight of exploration.  [default: 0.01, 0.05 in self-play, or 0 if continuous]",
 )
 @click.option("--export", is_flag=True, help=f"Also write {EXPORTED}, for Java.")
 @trust_option
@@ -173,6 +179,8 @@ def command(
         else:
             agent = _new_agent(options, envs)
             last_step = steps or learning.usual_steps(agent)
+            if isinstance(agent.envs, SelfPlay) and not _given("evaluate_episodes"):
+                options["evaluate_episodes"] = max(options["evaluate_episodes"], envs.num_envs)
         if out is None:
             names = _runs.numbered(re.sub(r"\W", "_", envs.name.rpartition(".")[2]))
             out = stack.enter_context(_runs.new_folder(names))

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from gymnasium import spaces
 
-from iv4xrl.choices import DISCRETE, choices
+from iv4xrl.choices import DISCRETE, choices, draw
 from iv4xrl.errors import BridgeError
 from iv4xrl.multi import batches
 from iv4xrl.multi.joint import joint_spaces
@@ -107,6 +107,19 @@ class Roles:
         for name, role, mine in self._among(agents):
             batches.put(moves[name], rows[mine], batches.take(actions[role.action], mine))
 
+    def move(
+        self,
+        policy: Policy,
+        joint: Any,
+        rows: np.ndarray,
+        agents: np.ndarray,
+        moves: dict[str, Any],
+    ) -> None:
+        """Lets `policy` choose for `agents` in their rows of the games' observations."""
+        if len(rows):
+            actions = policy(*self.observe(joint["observations"], rows, agents))
+            self.enter(moves, rows, agents, actions)
+
     def _among(self, agents: np.ndarray) -> Iterator[tuple[str, Role, np.ndarray]]:
         """Each agent that occurs, with its positions."""
         for number in np.flatnonzero(np.bincount(agents)).tolist():
@@ -119,22 +132,18 @@ class Roles:
         def choose(observations: Any, masks: Any) -> Any:
             count, column = len(observations["agent"]), 0
 
-            def draw(leaf: Any) -> np.ndarray:
+            def sample(leaf: Any) -> Any:
                 nonlocal column
                 if isinstance(leaf, spaces.Box):
-                    low, high = (np.tile(b, (count, 1)) for b in (leaf.low.flat, leaf.high.flat))
-                    dtype: Any = leaf.dtype
-                    values = spaces.Box(low, high, dtype=dtype, seed=random).sample()
+                    values = _uniform(leaf, count, random)
                 else:
                     starts, counts = choices(leaf)
-                    scores = random.random((count, counts.sum()))
-                    if masks is not None:
-                        scores += masks[:, column : (column := column + counts.sum())]
-                    elements = np.split(scores, np.cumsum(counts)[:-1], axis=1)
-                    values = starts + np.stack([each.argmax(1) for each in elements], axis=1)
+                    flags = slice(column, column := column + counts.sum())
+                    allowed = np.ones((count, counts.sum())) if masks is None else masks[:, flags]
+                    values = starts + draw(counts, allowed, random)
                 return values.reshape(count, *leaf.shape).astype(leaf.dtype)
 
-            return batches.build(self.action_space, draw)
+            return batches.build(self.action_space, sample)
 
         return choose
 
@@ -143,6 +152,11 @@ def flat_mask(view: Any) -> np.ndarray:
     """The flags of a masked agent's observation, or of a batch of them, end to end."""
     mask = view["action_mask"]
     return np.concatenate(mask, axis=-1) if isinstance(mask, tuple) else np.asarray(mask)
+
+
+def _uniform(box: Any, count: int, random: np.random.Generator) -> np.ndarray:
+    low, high = (np.tile(bound.ravel(), (count, 1)) for bound in (box.low, box.high))
+    return spaces.Box(low, high, dtype=box.dtype, seed=random).sample()
 
 
 def _counts(space: spaces.Space[Any]) -> np.ndarray:

@@ -13,6 +13,7 @@ from iv4xrl.errors import BridgeError
 from iv4xrl.training import networks, optimiser, replay, shapes
 from iv4xrl.training.actions import ActionRows
 from iv4xrl.training.observations import ObservationRows
+from iv4xrl.training.selfplay import SelfPlay
 from iv4xrl.training.vectors import Vector
 
 _OFF_POLICY: dict[str, tuple[Any, dict[str, Any]]] = {
@@ -20,6 +21,8 @@ _OFF_POLICY: dict[str, tuple[Any, dict[str, Any]]] = {
     "dqn": (DQN, {"batch_size": 128}),
 }
 _OFF_POLICY_RATE = 1e-3
+_GAME_ENTROPY = 0.05
+"""With less, a policy and its opponent soon agree on a few lines of play."""
 
 
 def new_model(
@@ -52,9 +55,10 @@ def new_model(
         elif not fixed:
             # It learns as tanh does, which takes a quarter of an update's time.
             policy_kwargs = {"activation_fn": torch.nn.Hardtanh, **policy_kwargs}
+        games = isinstance(envs, SelfPlay)
         if entropy is None:
-            entropy = 0.0 if actions.continuous else 0.01
-        rate = shapes.shape(envs.num_envs, fixed).rate_for(max(widths))
+            entropy = 0.0 if actions.continuous else _GAME_ENTROPY if games and not fixed else 0.01
+        rate = shapes.shape(envs.num_envs, fixed, games=games).rate_for(max(widths))
         settings = {"ent_coef": entropy}
     else:
         require_no_entropy(algorithm, entropy)

@@ -156,7 +156,7 @@ def shape_of(agent: Agent) -> Shape | None:
     """Of PPO on the agent's instances."""
     if agent.algorithm != "ppo" or agent.envs is None:
         return None
-    return shape(agent.envs.num_envs, _fixed_shape(agent))
+    return shape(agent.envs.num_envs, _fixed_shape(agent), games=isinstance(agent.envs, SelfPlay))
 
 
 def usual_steps(agent: Agent) -> int:

@@ -131,10 +131,7 @@ class _Table(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         rows, agents = to_act(joint).nonzero()
         own = agents == self._own[rows]
         for policy, chosen in ((self._policy, own), (self._others, ~own)):
-            if chosen.any():
-                movers = rows[chosen], agents[chosen]
-                actions = policy(*self._roles.observe(joint["observations"], *movers))
-                self._roles.enter(self._moves, *movers, actions)
+            self._roles.move(policy, joint, rows[chosen], agents[chosen], self._moves)
         return self._moves
 
     def step(self, actions: Any) -> Batch:

@@ -24,9 +24,12 @@ class SelfPlay(gym.vector.VectorEnv[Any, Any, np.ndarray]):
     A step is the learner's move and all moves up to its next. An episode ends when the learner's
     agent does, and the next begins in the same step. Only a truncated one has a `final_obs`.
     The caller closes the games.
+
+    A policy that meets only itself forgets the positions that its own play avoids. So in half of
+    the games the others also blunder, with a chance for each move that is drawn from 0 to 1.
     """
 
-    def __init__(self, games: VectorEnv) -> None:
+    def __init__(self, games: VectorEnv, *, blundering: float = 0.5) -> None:
         self.roles = Roles.of(games)
         games.autoreset_mode = AutoresetMode.DISABLED
         self.games, self.name, self.num_envs = games, games.name, games.num_envs
@@ -41,6 +44,7 @@ class SelfPlay(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         self._all = np.arange(self.num_envs)
         self._moves = self.roles.no_moves(self.num_envs)
         self._learners = np.zeros(self.num_envs, np.int64)
+        self._blundering, self._blunders = blundering, np.zeros(self.num_envs)
         self._acted = np.zeros(len(self.roles.names), bool)
         """The learner is drawn from these, or it would sit through games that it never joins."""
 
@@ -51,7 +55,7 @@ class SelfPlay(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         if seed is not None:
             # The first game draws from a generator with this very seed.
             self.np_random = np.random.default_rng(seed).spawn(1)[0]
-        self._draw_learners(self._all)
+        self._cast(self._all)
         step = _Step(self.num_envs)
         step.over[:] = True
         self._play_on(self._all, step)
@@ -83,9 +87,8 @@ class SelfPlay(gym.vector.VectorEnv[Any, Any, np.ndarray]):
             learners = np.arange(len(rows)), self._learners[rows]
             waiting = rows[~acting[learners]]
             acting[learners] = False
-            if acting.any():
-                positions, agents = acting.nonzero()
-                self._choose(rows[positions], agents)
+            positions, agents = acting.nonzero()
+            self._choose(rows[positions], agents)
             if not len(waiting):
                 return
             self._count_wait(waiting, step)
@@ -97,9 +100,10 @@ class SelfPlay(gym.vector.VectorEnv[Any, Any, np.ndarray]):
             rows = waiting
 
     def _choose(self, rows: np.ndarray, agents: np.ndarray) -> None:
-        others = self.others or self.roles.chance(self.np_random)
-        actions = others(*self.roles.observe(self._joint["observations"], rows, agents))
-        self.roles.enter(self._moves, rows, agents, actions)
+        chance = self.roles.chance(self.np_random)
+        blunders = self.np_random.random(len(rows)) < self._blunders[rows]
+        for policy, chosen in ((chance, blunders), (self.others or chance, ~blunders)):
+            self.roles.move(policy, self._joint, rows[chosen], agents[chosen], self._moves)
 
     def _count_wait(self, rows: np.ndarray, step: "_Step") -> None:
         step.waits[rows] += 1
@@ -138,11 +142,14 @@ class SelfPlay(gym.vector.VectorEnv[Any, Any, np.ndarray]):
         step.waits[restarting] = 0
         fresh, _ = self.games.reset(options={"reset_mask": restarting})
         batches.put(self._joint, restarting, batches.take(fresh, restarting))
-        self._draw_learners(np.flatnonzero(restarting))
+        self._cast(np.flatnonzero(restarting))
 
-    def _draw_learners(self, rows: np.ndarray) -> None:
+    def _cast(self, rows: np.ndarray) -> None:
+        """Draws the learner and the others' chance of a blunder, for games that begin."""
         self._acted |= to_act(self._joint).any(0)
         self._learners[rows] = self.np_random.choice(np.flatnonzero(self._acted), len(rows))
+        lots, chances = self.np_random.random((2, len(rows)))
+        self._blunders[rows] = chances * (lots < self._blundering)
 
 
 class _Step:

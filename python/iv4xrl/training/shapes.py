@@ -22,10 +22,11 @@ class Shape:
     run_steps: int
     """The length of a run, unless it is given."""
     gae_lambda: float = 0.95
+    minibatches: int = _MINIBATCHES
 
     @property
     def minibatch(self) -> int:
-        return self.instances * self.steps_each // _MINIBATCHES
+        return self.instances * self.steps_each // self.minibatches
 
     def rate_for(self, width: int) -> float:
         """The same step of each weight moves a wider layer further."""
@@ -39,10 +40,22 @@ WIDE = Shape(256, 16, epochs=3, clip_range=0.3, learning_rate=4e-3, run_steps=1_
 HEAVY = replace(FRUGAL, epochs=4, learning_rate=3e-4)
 MANY_UNITS = replace(FRUGAL, steps_each=16, epochs=1, learning_rate=2e-3, gae_lambda=0.8)
 """They share one reward, so long traces are mostly noise."""
+GAMES = replace(
+    WIDE,
+    epochs=1,
+    minibatches=16,
+    clip_range=0.2,
+    learning_rate=2e-3,
+    run_steps=500_000,
+    gae_lambda=0.8,
+)
+"""Self-play on many games. Results are noisy, so fresh steps teach more than reused ones."""
 
 
-def shape(num_envs: int, fixed: Shape | None) -> Shape:
+def shape(num_envs: int, fixed: Shape | None, *, games: bool = False) -> Shape:
     wide_enough = (each for each in (WIDE, MEDIUM) if num_envs >= each.instances)
-    usual = fixed or next(wide_enough, FRUGAL)
+    usual = fixed or next((GAMES if games else each for each in wide_enough), FRUGAL)
     steps_each = max(_LEAST_STEPS_EACH, usual.instances * usual.steps_each // num_envs)
-    return replace(usual, instances=num_envs, steps_each=steps_each - steps_each % _MINIBATCHES)
+    return replace(
+        usual, instances=num_envs, steps_each=steps_each - steps_each % usual.minibatches
+    )

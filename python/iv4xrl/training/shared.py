@@ -1,6 +1,7 @@
 """A model from self-play: one policy that plays each agent of a game."""
 
 import os
+import warnings
 from functools import partial
 from typing import Any
 
@@ -66,6 +67,12 @@ class SharedPolicy:
 def for_games(agent: Agent, games: Env | VectorEnv) -> SharedPolicy | None:
     """None unless the model is from self-play. It raises if that was on other games than these."""
     if not (shared := SharedPolicy.of(agent)):
+        if has_agents(games):
+            warnings.warn(
+                f"this model is not from self-play, so it plays all agents of {games.name} as one, "
+                "and its return is the sum of theirs. To have them compete, train anew",
+                stacklevel=1,
+            )
         return None
     names = f"{shared.roles.names!r:.200}"
     roles = Roles.of(games) if has_agents(games) else None

@@ -71,12 +71,16 @@ def widened(
     *,
     step: float,
     opening: float,
+    games: bool = False,
 ) -> Vector:
     """The most of `counts` that pay and can be had, in place of `envs`; or else as many as before.
 
     `step` and `opening` are the seconds of one instance's step, and of opening `envs`.
     """
     paying = [each.instances for each, dearest in _DEAREST_STEP.items() if step <= dearest]
+    if games and paying:
+        # A step of self-play is mostly calls for the others' moves, which more games do not repeat.
+        paying = counts
     if not (counts := [count for count in counts if count in paying]):
         return envs
     # A system may hold a licence, a port or much memory, so two vectors are never open at once.
