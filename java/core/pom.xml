@@ -37,6 +37,11 @@
       <version>9.11.1</version>
     </dependency>
     <dependency>
+      <groupId>com.fasterxml.jackson.jr</groupId>
+      <artifactId>jackson-jr-objects</artifactId>
+      <version>2.21.1</version>
+    </dependency>
+    <dependency>
       <groupId>org.dyn4j</groupId>
       <artifactId>dyn4j</artifactId>
       <version>6.0.0</version>

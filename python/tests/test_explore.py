@@ -2,19 +2,16 @@ import base64
 import json
 import os
 import re
+import shutil
 from html.parser import HTMLParser
 from pathlib import Path
 
-import numpy as np
 import pytest
 from click.testing import CliRunner
-from gymnasium import spaces
 
 import iv4xrl
 from iv4xrl.cli import main
 from iv4xrl.exploring import explore
-from iv4xrl.exploring.faults import Triage
-from iv4xrl.exploring.moves import Moves
 from iv4xrl.traces import Trace, replay
 from jars import run_junit
 
@@ -96,43 +93,19 @@ def test_a_fault_that_does_not_come_every_time_is_flaky(hunt):
     assert 0 < finding.reproduced < finding.replays
 
 
-TRACE = """java.lang.RuntimeException: wrapped
-\tat app//com.acme.ShopEnv.step(ShopEnv.java:9)
-\tat app//eu.iv4xr.rl.runtime.Instance.step(Instance.java:50)
-Caused by: java.lang.IllegalStateException: till {till}
-\tat java.base/java.util.Objects.checkIndex(Objects.java:361)
-\tat org.library.Maths.divide(Maths.java:3)
-\tat com.acme.{owner}.sell({owner}.java:{line})
-\t... 2 more
-"""
+def test_what_a_policy_raises_comes_out_of_the_search(hunt):
+    with pytest.raises(ZeroDivisionError):
+        hunt("none", policy=lambda observation, mask: 1 // 0, coverage=[], num_envs=1)
 
 
-def test_faults_are_grouped_by_root_cause_and_innermost_own_frame():
-    def fault(till=1, owner="Shop", line=42):
-        triage = Triage(["com.acme.*"], ["com.acme.ShopEnv"])
-        return triage.of_trace(TRACE.format(till=till, owner=owner, line=line))
-
-    assert fault().title == "java.lang.IllegalStateException in com.acme.Shop.sell:42"
-    assert fault(till=2) == fault() != fault(line=43)
-    assert fault().in_system
-    assert not fault(owner="ShopEnv$Till").in_system
-
-
-@pytest.mark.parametrize(
-    ("space", "mask", "allowed"),
-    [
-        (spaces.Discrete(3, start=-1), [1, 0, 1], {(-1,), (1,)}),
-        (spaces.MultiDiscrete([2, 3], start=[5, 0]), [0, 1, 1, 0, 1], {(6, 0), (6, 2)}),
-        (spaces.MultiBinary(2), [1, 1, 0, 1], {(0, 1), (1, 1)}),
-    ],
-)
-def test_sampling_takes_every_allowed_action_and_no_other(space, mask, allowed):
-    moves, masks = Moves(space, 64, np.random.default_rng(0)), np.tile(np.int8(mask), (64, 1))
-    assert {tuple(np.ravel(row)) for row in moves.sample(masks)} == allowed
-    free = moves.sample(None)
-    assert moves.allowed(free, masks).tolist() == [tuple(np.ravel(r)) in allowed for r in free]
-    assert not moves.stuck(masks).any()
-    assert moves.stuck(masks * (np.arange(len(mask)) < len(mask) - 3)).all()
+def test_a_missing_class_is_a_fault_of_the_set_up_and_a_log_gets_no_bar(compiled, tmp_path):
+    classes = shutil.copytree(compiled("faulty"), tmp_path / "classes")
+    (classes / "faulty" / "Machine$Gear.class").unlink()
+    result = command("faulty.MachineEnv", "-c", classes, "--out", tmp_path / "out")
+    assert result.exit_code == 2
+    assert "cannot run: java.lang.NoClassDefFoundError: faulty/Machine$Gear" in result.output
+    assert "exploring" not in result.output
+    assert not (tmp_path / "out" / "tests").exists()
 
 
 @pytest.mark.parametrize(
@@ -141,6 +114,8 @@ def test_sampling_takes_every_allowed_action_and_no_other(space, mask, allowed):
         (["tcp://127.0.0.1:1"], "name the class, not an address"),
         (["CartPole", "--no-coverage"], "guided play needs coverage"),
         (["CartPole", "--policy", "gided"], "there is no file gided"),
+        (["CartPole", "--coverage", "no.such.*"], "match no class on the class path"),
+        (["CartPole", "--config", "wheels=3"], "bad config: unknown key"),
         (["CartPole", "--out", Path(__file__).parent], "is in use"),
     ],
 )
@@ -202,6 +177,8 @@ def test_a_generated_test_carries_config_and_actions_of_every_space(compiled, tm
     (finding,) = explore("faulty.Picky", out, max_findings=1, **PATIENT, **keywords).findings
     assert len(finding.episode.actions) == 3
     assert "part2(replay);" in (out / finding.test).read_text()
+    assert [action["byte"].tolist() for action in finding.episode.actions] == [[128]] * 3
+    assert [event.kind for event in Trace(out / finding.trace)] == ["reset", "step", "step", "step"]
     (failure,) = run_junit([out / finding.test], [compiled("faulty")], tmp_path).values()
     assert "BrokenInvariantError: fewAreLarge" in failure
     (picture,) = [link for link in Page(out / "index.html").links if link.startswith("data:")]

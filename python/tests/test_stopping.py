@@ -15,7 +15,7 @@ from click.testing import CliRunner
 from iv4xrl import files, interrupts
 from iv4xrl.cli import main
 from iv4xrl.exploring import explore
-from iv4xrl.exploring.judge import Judge
+from iv4xrl.exploring.supervisor import Supervisor
 from iv4xrl.training.folder import RESULTS
 from servers import eventually
 
@@ -23,6 +23,7 @@ ATM = os.path.join(os.path.dirname(__file__), "..", "..", "examples", "atm", "Ca
 # Says on stdout when the work has begun, which no command does where there is no terminal.
 TELLING = """
 import itertools, os, iv4xrl.cli
+from iv4xrl.exploring.supervisor import Supervisor
 from iv4xrl.proxies.env import Env
 from iv4xrl.proxies.vector import VectorEnv
 count = itertools.count()
@@ -33,6 +34,13 @@ def telling(step):
         return step(self, action)
     return told
 Env.step, VectorEnv.step = telling(Env.step), telling(VectorEnv.step)
+next_event = Supervisor.next_event
+def told_event(self):
+    event = next_event(self)
+    if event.get("steps", 0) >= 800 and next(count) == 0:
+        os.write(1, b"working\\n")
+    return event
+Supervisor.next_event = told_event
 iv4xrl.cli.main()
 """
 
@@ -53,8 +61,14 @@ def working(*arguments):
             process.kill()
 
 
+def is_alive(process):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return process.status() != psutil.STATUS_ZOMBIE
+    return False
+
+
 def stop(process, number, whom):
-    children = psutil.Process(process.pid).children()
+    children = psutil.Process(process.pid).children(recursive=True)
     if whom == "job":
         for child in children:
             child.send_signal(number)
@@ -62,7 +76,7 @@ def stop(process, number, whom):
     process.send_signal(number)
     os.killpg(process.pid, number)
     process.communicate(timeout=150)
-    assert not any(child.is_running() for child in children)
+    eventually(lambda: not any(map(is_alive, children)), 30)
 
 
 STOPS = [(signal.SIGTERM, "job"), pytest.param(signal.SIGHUP, "group", marks=pytest.mark.slow)]
@@ -103,28 +117,36 @@ def test_exploring_refuses_a_second_run_and_reports_when_it_is_told_to_stop(tmp_
 
 
 @pytest.mark.slow
-def test_a_jvm_that_is_told_to_stop_before_python_is_no_finding(tmp_path):
+@pytest.mark.parametrize("which", [0, 1], ids=["the search's", "the system's"])
+def test_a_jvm_that_is_told_to_stop_before_python_is_no_finding(tmp_path, which):
     line = ["explore", "CartPole", "--seconds", "1000", "--num-envs", "4", "--out", tmp_path]
     with working(*line) as process:
-        psutil.Process(process.pid).children()[0].terminate()
+        psutil.Process(process.pid).children(recursive=True)[which].terminate()
         assert process.wait(100) == 0
     assert json.loads((tmp_path / "findings.json").read_text())["findings"] == []
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("stage", ["shrink", "confirm"])
+@pytest.mark.parametrize("stage", [1, 2], ids=["shrinking", "confirming"])
 def test_findings_are_on_disk_before_they_are_refined_and_outlive_ctrl_c_then(
     tmp_path, monkeypatch, stage
 ):
-    def interrupted(*_):
-        assert json.loads((tmp_path / "findings.json").read_text())["findings"]
-        raise KeyboardInterrupt
+    next_event, stages = Supervisor.next_event, []
 
-    monkeypatch.setattr(Judge, stage, interrupted)
+    def interrupted(supervisor):
+        if stages[-1:] == [stage]:
+            stages.append(None)
+            assert json.loads((tmp_path / "findings.json").read_text())["findings"]
+            raise KeyboardInterrupt
+        event = next_event(supervisor)
+        stages.append(event.get("stage"))
+        return event
+
+    monkeypatch.setattr(Supervisor, "next_event", interrupted)
     result = explore(ATM, tmp_path, seconds=60, max_findings=1, shrink_seconds=1, num_envs=4)
     finding = result.findings[0]
     assert (tmp_path / finding.test).is_file()
-    assert (bool(finding.trace), finding.flaky) == (stage == "shrink", False)
+    assert (bool(finding.trace), finding.flaky) == (stage == 1, False)
 
 
 @pytest.mark.slow

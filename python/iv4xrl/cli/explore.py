@@ -19,6 +19,7 @@ from iv4xrl.exploring import Exploration, explore
 from iv4xrl.playing import players
 
 _FOUND, _TROUBLE = 1, 2
+_LONGEST_MESSAGE = 200
 _POSITIVE = click.FloatRange(0, min_open=True)
 
 
@@ -35,7 +36,7 @@ _POSITIVE = click.FloatRange(0, min_open=True)
     "--coverage",
     multiple=True,
     metavar="PATTERN",
-    help="The system's classes, such as 'com.acme.*'; by default the whole class path.",
+    help="The system's classes, such as 'com.acme.*'; by default the project's own.",
 )
 @click.option("--no-coverage", is_flag=True, help="Measure none, with a policy that needs none.")
 @click.option(
@@ -45,7 +46,7 @@ _POSITIVE = click.FloatRange(0, min_open=True)
     help="A source folder, for JaCoCo's report.",
 )
 @click.option("--out", type=click.Path(path_type=Path), help="A new folder; by default in runs/.")
-@click.option("--num-envs", type=click.IntRange(1), help="256, or 16 if there is static state.")
+@click.option("--num-envs", type=click.IntRange(1), help="By default, one for each core.")
 @click.option("--seed", type=click.IntRange(0, 2**32 - 1), default=0)
 @click.option("--depth", type=click.IntRange(1, 100_000), default=1000, help="Steps an episode.")
 @click.option("--hang-seconds", type=_POSITIVE, default=5.0, help="A longer step is a hang.")
@@ -64,7 +65,7 @@ def command(
     """Search ENV for faults, and write a trace and a JUnit test of each, and a report.
 
     Ctrl-C, SIGTERM and SIGHUP end the search early. The exit status is 1 after a finding, and else
-    2 after a fault of the wrapper or the bridge. It starts JVMs of its own, so it cannot search a
+    2 after a fault of the wrapper or the set-up. It starts JVMs of its own, so it cannot search a
     running server.
     """
     if target.address:
@@ -107,8 +108,12 @@ def _summarise(result: Exploration, folder: Path) -> None:
         labels += ["not replayed"] * (not finding.replays)
         labels.append(f"{len(finding.episode.actions)} steps")
         # The system's text must not steer the terminal.
-        title = re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", finding.fault.title)
-        click.echo(f"{number}. {title} ({', '.join(labels)})\n   {folder / finding.test}")
+        title, message = (
+            re.sub(r"[\x00-\x1f\x7f-\x9f]", " ", text)
+            for text in (finding.fault.title, finding.fault.message[:_LONGEST_MESSAGE])
+        )
+        lines = [f"{number}. {title} ({', '.join(labels)})", message, str(folder / finding.test)]
+        click.echo("\n   ".join(filter(None, lines)))
     count = len(result.findings)
     summary = f"{count or 'No'} finding{'s' * (count != 1)} in {result.steps:,} steps"
     if result.coverage:

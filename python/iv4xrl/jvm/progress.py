@@ -50,7 +50,7 @@ class _Stages:
     @contextlib.contextmanager
     def __call__(self, doing: str) -> Iterator[None]:
         """Stages may nest, and run side by side."""
-        if not _is_watched():
+        if not is_watched():
             yield
             return
         with self._lock:
@@ -66,7 +66,7 @@ class _Stages:
                     line.close()
 
 
-def _is_watched() -> bool:
+def is_watched() -> bool:
     """A notebook's stream is no terminal, but obeys a carriage return."""
     with contextlib.suppress(AttributeError, ValueError):
         return type(sys.stderr).__module__.startswith("ipykernel") or sys.stderr.isatty()

@@ -28,7 +28,7 @@ public final class Picky extends RLEnvironment<Integer, Map<String, Object>> {
     parts.put("byte", RLSpace.box(DType.UINT8, 0, 255, 1));
     parts.put("half", RLSpace.box(DType.FLOAT16, -1, 1, 2, 2));
     parts.put("long", RLSpace.box(DType.INT64, -1e15, 1e15, 2));
-    parts.put("real", RLSpace.box(DType.FLOAT64, -1e-9, 1e20, 400));
+    parts.put("real", RLSpace.box(DType.FLOAT64, -1e-9, 1e20, 1000));
     parts.put("te\"xt", RLSpace.text(1, 9, "a\"\\u\né😀"));
     parts.put("pair", RLSpace.tuple(List.of(RLSpace.multiBinary(2), RLSpace.multiDiscrete(2, 3))));
     parts.put("list", RLSpace.sequence(RLSpace.discrete(3, -1)));

@@ -3,10 +3,11 @@ package eu.iv4xr.rl.coverage;
 import eu.iv4xr.rl.environment.testing.Harness;
 import eu.iv4xr.rl.runtime.Launcher;
 import eu.iv4xr.rl.runtime.isolation.Isolation;
-import java.io.IOException;
+import eu.iv4xr.rl.search.probes.Scope;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.security.ProtectionDomain;
+import java.util.List;
 
 /** Instruments the classes in scope as they load, through whichever loader. */
 public final class Agent implements ClassFileTransformer {
@@ -16,18 +17,18 @@ public final class Agent implements ClassFileTransformer {
     this.scope = scope;
   }
 
-  public static void premain(String unused, Instrumentation instrumentation) throws IOException {
-    Scope scope = new Scope();
-    if (scope.classFiles(1).isEmpty()) {
-      Launcher.refuseToStart(
-          "the coverage patterns ("
-              + scope
-              + ") match no class on the class path; write them as com.acme.* or com.acme.Shop");
-    }
+  public static void premain(String unused, Instrumentation instrumentation) {
+    Scope scope = scope();
+    scope.whyEmpty().ifPresent(Launcher::refuseToStart);
     Agent agent = new Agent(scope);
     instrumentation.addTransformer(agent);
     Isolation.instrumentWith(agent::instrument);
     Harness.measureWith(Measured::make);
+  }
+
+  /** The classes that the system property {@code iv4xrl.coverage} names. */
+  static Scope scope() {
+    return Scope.of(List.of(System.getProperty("iv4xrl.coverage", "*").split(":", -1)));
   }
 
   @Override
@@ -40,13 +41,7 @@ public final class Agent implements ClassFileTransformer {
   }
 
   private byte[] instrument(String name, byte[] bytes) {
-    try {
-      return scope.includes(name) ? Instrumenter.instrument(name, bytes) : bytes;
-    } catch (RuntimeException e) {
-      // The JVM would drop the exception without a word.
-      System.err.println("iv4xrl: the coverage of " + name + " cannot be measured: " + e);
-      return bytes;
-    }
+    return scope.includes(name) ? Instrumenter.instrumentOrWarn(name, bytes) : bytes;
   }
 
   private static boolean seesProbes(ClassLoader loader) {

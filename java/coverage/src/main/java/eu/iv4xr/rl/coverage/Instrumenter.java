@@ -34,7 +34,18 @@ final class Instrumenter extends ClassVisitor implements IProbeArrayStrategy {
     super(InstrSupport.ASM_API_VERSION, writer);
   }
 
-  static synchronized byte[] instrument(String name, byte[] original) {
+  /** A class that JaCoCo cannot take comes back as it is. */
+  static byte[] instrumentOrWarn(String name, byte[] original) {
+    try {
+      return instrument(name, original);
+    } catch (RuntimeException e) {
+      // The JVM would drop an agent's exception without a word.
+      System.err.println("iv4xrl: the coverage of " + name + " cannot be measured: " + e);
+      return original;
+    }
+  }
+
+  private static synchronized byte[] instrument(String name, byte[] original) {
     long id = CRC64.classId(original);
     if (!DONE.containsKey(id)) {
       ClassReader reader = InstrSupport.classReaderFor(original);

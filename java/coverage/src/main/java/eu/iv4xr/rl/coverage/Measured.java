@@ -5,24 +5,18 @@ import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
 import eu.iv4xr.rl.environment.generic.Snapshot;
 import eu.iv4xr.rl.environment.generic.Step;
-import eu.iv4xr.rl.environment.testing.Harness;
 import eu.iv4xr.rl.environment.testing.Layer;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import org.jacoco.core.data.ExecutionData;
-import org.jacoco.core.data.ExecutionDataWriter;
 
 /** Adds to an environment's info what each reset and step newly reached in its episode. */
 final class Measured<O, A> extends Layer<O, A> {
   private static final boolean REWARDED = Boolean.getBoolean("iv4xrl.coverage.reward");
   private static final String NEW = "new_coverage";
-  private static final String LANDMARK = "iv4xrl_landmark";
 
-  private static final Map<String, ?> NOTHING_NEW = added(0, 0);
+  private static final Map<String, ?> NOTHING_NEW = Map.of(NEW, 0);
 
   private final Recorder recorder;
 
@@ -65,17 +59,13 @@ final class Measured<O, A> extends Layer<O, A> {
   public Map<String, ?> info() {
     Map<String, ?> own = inner.info();
     int count = recorder.freshCount();
-    Map<String, ?> added = count == 0 ? NOTHING_NEW : added(count, recorder.landmark());
+    Map<String, ?> added = count == 0 ? NOTHING_NEW : Map.of(NEW, count);
     if (own.isEmpty()) {
       return added;
     }
     Map<String, Object> both = new LinkedHashMap<>(own);
     both.putAll(added);
     return both;
-  }
-
-  private static Map<String, ?> added(int count, long landmark) {
-    return Harness.exploring() ? Map.of(NEW, count, LANDMARK, landmark) : Map.of(NEW, count);
   }
 
   @Override
@@ -99,12 +89,7 @@ final class Measured<O, A> extends Layer<O, A> {
 
   /** All that this JVM has reached, as the bytes of a jacoco.exec file. */
   @Exposed(readOnly = true)
-  public byte[] coverageData() throws IOException {
-    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    ExecutionDataWriter writer = new ExecutionDataWriter(bytes);
-    for (MeasuredClass measured : Probes.CLASSES) {
-      writer.visitClassExecution(new ExecutionData(measured.id, measured.name, measured.total));
-    }
-    return bytes.toByteArray();
+  public byte[] coverageData() {
+    return Probes.executionData();
   }
 }

@@ -41,8 +41,6 @@ final class Recorder {
   private volatile boolean threaded;
 
   private int freshCount;
-  private int latestDiscovery;
-  private long landmark;
 
   /**
    * @param calling whether this is the thread that called the instance, and not one of its own
@@ -75,8 +73,6 @@ final class Recorder {
     if (freshCount > 0) {
       fresh.clear();
       freshCount = 0;
-      latestDiscovery = 0;
-      landmark = 0;
     }
     for (; entered != null; entered = entered.next) {
       entered.entered = false;
@@ -92,11 +88,7 @@ final class Recorder {
       part.counted[probe] = true;
       fresh.add(new Probe(part.measured, probe));
       freshCount++;
-      int discovery = part.measured.reach(probe);
-      if (discovery > latestDiscovery) {
-        latestDiscovery = discovery;
-        landmark = part.measured.id + probe;
-      }
+      part.measured.total[probe] = true;
     }
   }
 
@@ -108,11 +100,6 @@ final class Recorder {
 
   int freshCount() {
     return freshCount;
-  }
-
-  /** Of the fresh probes, the one that this JVM discovered last, as any JVM names it; or 0. */
-  long landmark() {
-    return landmark;
   }
 
   List<String> freshPlaces() {

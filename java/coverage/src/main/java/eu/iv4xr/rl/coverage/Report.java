@@ -1,9 +1,13 @@
 package eu.iv4xr.rl.coverage;
 
+import eu.iv4xr.rl.search.probes.CoverageMeter;
+import eu.iv4xr.rl.search.probes.Scope;
+import java.io.ByteArrayInputStream;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -37,21 +41,33 @@ public final class Report {
   private final Map<Long, boolean[]> analysedProbes = new HashMap<>();
 
   private Report(Scope scope) throws IOException {
-    classFiles = scope.classFiles(Integer.MAX_VALUE);
+    classFiles = scope.classFiles();
     for (String name : classFiles.keySet()) {
       analyse(name);
     }
   }
 
   public static void main(String[] arguments) throws IOException {
-    Scope scope = new Scope();
-    Report report = new Report(scope);
-    System.out.println(report.bundle("").getBranchCounter().getTotalCount());
-    for (int i = 0; Files.exists(Path.of(arguments[1], i + ".exec")); i++) {
-      System.out.println(report.add(new File(arguments[1], i + ".exec")));
+    List<byte[]> dumps = new ArrayList<>();
+    while (Files.exists(Path.of(arguments[1], dumps.size() + ".exec"))) {
+      dumps.add(Files.readAllBytes(Path.of(arguments[1], dumps.size() + ".exec")));
     }
-    report.write(
-        new File(arguments[0]), scope.toString(), List.of(arguments).subList(2, arguments.length));
+    List<String> sources = List.of(arguments).subList(2, arguments.length);
+    CoverageMeter.Branches branches = write(Agent.scope(), dumps, Path.of(arguments[0]), sources);
+    System.out.println(branches.total());
+    branches.covered().forEach(System.out::println);
+  }
+
+  static CoverageMeter.Branches write(
+      Scope scope, List<byte[]> dumps, Path folder, List<String> sources) throws IOException {
+    Report report = new Report(scope);
+    int total = report.bundle("").getBranchCounter().getTotalCount();
+    List<Integer> covered = new ArrayList<>();
+    for (byte[] dump : dumps) {
+      covered.add(report.add(dump));
+    }
+    report.write(folder.toFile(), scope.toString(), sources);
+    return new CoverageMeter.Branches(total, covered);
   }
 
   private void analyse(String name) throws IOException {
@@ -60,8 +76,8 @@ public final class Report {
   }
 
   /** Returns the branches covered so far. Only classes with new probes are analysed again. */
-  private int add(File exec) throws IOException {
-    merged.load(exec);
+  private int add(byte[] exec) throws IOException {
+    merged.load(new ByteArrayInputStream(exec));
     for (ExecutionData data : merged.getExecutionDataStore().getContents()) {
       boolean[] before = analysedProbes.put(data.getId(), data.getProbes().clone());
       if (!Arrays.equals(before, data.getProbes()) && classFiles.containsKey(data.getName())) {

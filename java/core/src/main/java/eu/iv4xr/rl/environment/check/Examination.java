@@ -32,6 +32,7 @@ final class Examination implements Runnable {
   public void run() {
     attempt(this::playAtRandom);
     attempt(this::compareSeeds);
+    attempt(this::shortenFindings);
     if (!compared && log.report().passed()) {
       log.add(
           Finding.Kind.UNFINISHED,
@@ -66,6 +67,14 @@ final class Examination implements Runnable {
       player.askForTheRest();
       if (log.report().passed()) {
         log.setSpeed(player.speed(Math.min(TIMED_NANOS, allowed / 4)));
+      }
+    }
+  }
+
+  private void shortenFindings() {
+    if (!log.leads().isEmpty()) {
+      try (Player<?, ?> player = Player.create(environments, log)) {
+        player.shortenFindings();
       }
     }
   }

@@ -24,7 +24,16 @@ final class Logbook {
 
   private static final int FRAMES_SHOWN = 8;
 
+  /** The faults that one step shows. */
+  private static final List<Finding.Kind> OF_A_STEP =
+      List.of(
+          Finding.Kind.OBSERVATION_OUTSIDE_SPACE,
+          Finding.Kind.REWARD_NOT_FINITE,
+          Finding.Kind.EXCEPTION,
+          Finding.Kind.BROKEN_INVARIANT);
+
   private final Map<Finding.Kind, Finding> findings = new EnumMap<>(Finding.Kind.class);
+  private final Map<Finding.Kind, Shortening.Lead> leads = new EnumMap<>(Finding.Kind.class);
   private final List<String> warnings = new ArrayList<>();
   private final AtomicLong steps = new AtomicLong();
   private volatile long deadline;
@@ -37,6 +46,23 @@ final class Logbook {
 
   synchronized void add(Finding.Kind kind, String message) {
     findings.putIfAbsent(kind, new Finding(kind, message));
+  }
+
+  /** Gives the episode under way to the faults that have none yet. */
+  synchronized void lead(Supplier<Shortening.Lead> episode) {
+    for (Finding.Kind kind : OF_A_STEP) {
+      if (findings.containsKey(kind)) {
+        leads.computeIfAbsent(kind, unused -> episode.get());
+      }
+    }
+  }
+
+  synchronized Map<Finding.Kind, Shortening.Lead> leads() {
+    return new EnumMap<>(leads);
+  }
+
+  synchronized void extend(Finding.Kind kind, String sentence) {
+    findings.put(kind, new Finding(kind, findings.get(kind).message() + "\n  " + sentence));
   }
 
   synchronized void warn(String message) {

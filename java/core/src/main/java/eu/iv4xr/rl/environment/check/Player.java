@@ -1,12 +1,14 @@
 package eu.iv4xr.rl.environment.check;
 
 import eu.iv4xr.rl.environment.generic.EnvironmentRunner;
+import eu.iv4xr.rl.environment.generic.NumpyRandom;
 import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RenderMode;
 import eu.iv4xr.rl.environment.generic.ResetOptions;
 import eu.iv4xr.rl.environment.generic.Step;
 import eu.iv4xr.rl.environment.multi.Situation;
 import eu.iv4xr.rl.environment.multi.Situation.View;
+import eu.iv4xr.rl.environment.testing.episodes.ActionForm;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -28,6 +30,9 @@ final class Player<O, A> implements AutoCloseable {
   private final Logbook log;
   private final RLEnvironment<O, A> environment;
   private final EnvironmentRunner<O, A> runner;
+  private final ActionForm<A> form;
+  private final List<Object> taken = new ArrayList<>();
+  private NumpyRandom randomBeforeReset;
   private SplittableRandom choices;
   private long seed;
   private int episode;
@@ -40,6 +45,7 @@ final class Player<O, A> implements AutoCloseable {
     this.log = log;
     this.environment = environment;
     this.runner = new EnvironmentRunner<>(environment);
+    form = new ActionForm<>(environment.actionSpace());
   }
 
   static Player<?, ?> create(Supplier<? extends RLEnvironment<?, ?>> environments, Logbook log) {
@@ -78,12 +84,25 @@ final class Player<O, A> implements AutoCloseable {
       return;
     }
     stepCount++;
-    latest =
-        log.call(
-            () -> when() + " with action " + Moment.show(action.get()),
-            () -> Objects.requireNonNull(environment.step(action.get()), "step() returned null"));
-    log.countStep();
-    inspect();
+    taken.add(log.call(() -> "encoding an action", () -> form.encode(action.get())));
+    try {
+      latest =
+          log.call(
+              () -> when() + " with action " + Moment.show(action.get()),
+              () -> Objects.requireNonNull(environment.step(action.get()), "step() returned null"));
+      log.countStep();
+      inspect();
+    } finally {
+      log.lead(() -> new Shortening.Lead(randomBeforeReset, episode == 1, List.copyOf(taken)));
+    }
+  }
+
+  /** Adds to each fault of a step the fewest steps that show it. */
+  void shortenFindings() {
+    Shortening<O, A> shortening = new Shortening<>(environment, log);
+    log.leads()
+        .forEach(
+            (kind, lead) -> shortening.of(kind, lead).ifPresent(text -> log.extend(kind, text)));
   }
 
   Moment moment() {
@@ -165,6 +184,9 @@ final class Player<O, A> implements AutoCloseable {
   private void reset() {
     episode++;
     stepCount = 0;
+    taken.clear();
+    randomBeforeReset = new NumpyRandom();
+    randomBeforeReset.copyFrom(environment.random());
     latest =
         new Step<>(
             log.call(this::when, () -> environment.reset(new ResetOptions(Map.of(), episode == 1))),

@@ -1,18 +1,26 @@
 package eu.iv4xr.rl.environment.testing;
 
 import eu.iv4xr.rl.environment.generic.Choice;
+import eu.iv4xr.rl.environment.generic.DiscreteSpace;
 import eu.iv4xr.rl.environment.generic.Field;
 import eu.iv4xr.rl.environment.generic.Graph;
 import eu.iv4xr.rl.environment.generic.GraphSpace;
 import eu.iv4xr.rl.environment.generic.MappedSpace;
 import eu.iv4xr.rl.environment.generic.OneOfSpace;
 import eu.iv4xr.rl.environment.generic.ProductSpace;
+import eu.iv4xr.rl.environment.generic.RLEnvironment;
 import eu.iv4xr.rl.environment.generic.RLSpace;
 import eu.iv4xr.rl.environment.generic.SequenceSpace;
+import eu.iv4xr.rl.environment.reflect.Binding;
+import eu.iv4xr.rl.environment.reflect.RecordType;
+import eu.iv4xr.rl.environment.reflect.Reflection;
+import java.lang.reflect.Array;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** Turns an action as Python sees it into the type that the environment takes. */
+/** Turns an action as a test gives it into the value that the environment takes. */
 final class ActionValues {
   private ActionValues() {}
 
@@ -48,6 +56,50 @@ final class ActionValues {
 
   private static <E> List<E> decodeAll(RLSpace<E> space, Object plain) {
     return items(plain).stream().map(item -> decode(space, item)).toList();
+  }
+
+  /** The one action of a discrete space that has a name. */
+  static <A> A named(RLEnvironment<?, A> environment, String name) {
+    RLSpace<?> base = environment.actionSpace();
+    while (base instanceof MappedSpace<?, ?> mapped) {
+      base = mapped.base();
+    }
+    for (int i = 0; base instanceof DiscreteSpace discrete && i < discrete.n(); i++) {
+      A action = decode(environment.actionSpace(), discrete.start() + i);
+      if (name.equals(environment.actionName(action))) {
+        return action;
+      }
+    }
+    throw new IllegalArgumentException(
+        "no action of a discrete space is named " + name + "; if it was renamed, mend this test");
+  }
+
+  /** The same value, made of a loader's own classes: a system may run on rewritten copies. */
+  static Object inLoader(Object value, ClassLoader loader) {
+    if (value instanceof Enum<?> constant) {
+      return Binding.convert(twin(constant.getDeclaringClass(), loader), constant.name());
+    } else if (value instanceof Record) {
+      RecordType type = RecordType.of(value.getClass());
+      Object[] parts = new Object[type.components().size()];
+      Arrays.setAll(parts, i -> inLoader(type.get(value, i), loader));
+      return RecordType.of(twin(value.getClass(), loader)).create(parts);
+    } else if (value instanceof Object[] items) {
+      Class<?> element = twin(value.getClass(), loader).getComponentType();
+      Object[] copy = (Object[]) Array.newInstance(element, items.length);
+      Arrays.setAll(copy, i -> inLoader(items[i], loader));
+      return copy;
+    } else if (value instanceof List<?> items) {
+      return items.stream().map(item -> inLoader(item, loader)).toList();
+    } else if (value instanceof Map<?, ?> entries) {
+      Map<Object, Object> copy = new LinkedHashMap<>();
+      entries.forEach((key, item) -> copy.put(key, inLoader(item, loader)));
+      return copy;
+    }
+    return value;
+  }
+
+  private static Class<?> twin(Class<?> type, ClassLoader loader) {
+    return Reflection.call(() -> Class.forName(type.getName(), false, loader));
   }
 
   private static List<?> items(Object plain) {

@@ -54,9 +54,10 @@ final class Checked<O, A> extends Layer<O, A> {
   }
 
   private static Method usable(Method method) {
-    if (method.getParameterCount() != 0 || method.getReturnType() != boolean.class) {
+    Class<?> result = method.getReturnType();
+    if (method.getParameterCount() != 0 || (result != boolean.class && result != void.class)) {
       throw new IllegalArgumentException(
-          "the @Invariant " + method + " must take nothing and return boolean");
+          "the @Invariant " + method + " must take nothing and return boolean or void");
     }
     method.setAccessible(true);
     return method;
@@ -74,8 +75,14 @@ final class Checked<O, A> extends Layer<O, A> {
 
   private <T> T checked(T outcome) {
     for (Condition condition : conditions) {
-      if (!(Boolean) Reflection.call(() -> condition.method.invoke(condition.owner))) {
-        throw new BrokenInvariantError(condition.name);
+      Object holds;
+      try {
+        holds = Reflection.call(() -> condition.method.invoke(condition.owner));
+      } catch (AssertionError failed) {
+        throw new BrokenInvariantError(condition.name, failed);
+      }
+      if (Boolean.FALSE.equals(holds)) {
+        throw new BrokenInvariantError(condition.name, null);
       }
     }
     return outcome;

@@ -6,9 +6,6 @@ import java.util.function.Supplier;
 
 /** Puts around each new environment what this JVM was started with. Mostly that is nothing. */
 public final class Harness {
-  /** Set by {@code iv4xrl explore}: how long one reset or step may take. */
-  private static final Long HANG_MILLIS = Long.getLong("iv4xrl.explore.hangMillis");
-
   private static volatile Function<Supplier<RLEnvironment<?, ?>>, RLEnvironment<?, ?>> measuring =
       Supplier::get;
 
@@ -20,18 +17,13 @@ public final class Harness {
     measuring = agent;
   }
 
-  public static boolean exploring() {
-    return HANG_MILLIS != null;
-  }
-
-  /** What {@link #make} gave, with no check of its invariants. Exploring always checks them. */
+  /** What {@link #make} gave, with no check of its invariants. */
   public static RLEnvironment<?, ?> withoutInvariants(RLEnvironment<?, ?> made) {
     return made instanceof Checked<?, ?> checked ? checked.wrapped().orElseThrow() : made;
   }
 
   /** A new environment whose invariants are checked, and whose coverage is measured if asked. */
   public static RLEnvironment<?, ?> make(Supplier<RLEnvironment<?, ?>> constructor) {
-    RLEnvironment<?, ?> made = Checked.around(measuring.apply(constructor));
-    return exploring() ? new Explored<>(made, HANG_MILLIS) : made;
+    return Checked.around(measuring.apply(constructor));
   }
 }

@@ -6,8 +6,9 @@ import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
 
 /**
- * Marks a method of an environment that takes nothing and returns whether a condition holds. It is
- * called after every reset and step, and false throws a {@link BrokenInvariantError}.
+ * Marks a method of an environment that takes nothing, and either returns whether a condition holds
+ * or is void and asserts it. It is called after every reset and step, and false or a failed
+ * assertion throws a {@link BrokenInvariantError}.
  */
 @Retention(RetentionPolicy.RUNTIME)
 @Target(ElementType.METHOD)

@@ -15,6 +15,7 @@ import eu.iv4xr.rl.environment.testing.Invariant;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -283,6 +284,32 @@ class EnvironmentCheckTest {
       }
     }
     assertFinds(Finding.Kind.BROKEN_INVARIANT, "the level stays low", check(Strict::new));
+  }
+
+  @Test
+  void aFaultComesWithTheFewestStepsThatShowIt() {
+    class Latch extends RLEnvironment<Integer, Integer> {
+      private boolean armed;
+
+      Latch() {
+        super(RLSpace.discrete(1), RLSpace.discrete(100));
+      }
+
+      @Override
+      public Integer reset(ResetOptions options) {
+        armed = false;
+        return 0;
+      }
+
+      @Override
+      public Step<Integer> step(Integer action) {
+        Objects.checkIndex(armed ? action : 0, 90);
+        armed |= action == 42;
+        return new Step<>(0, 0, false);
+      }
+    }
+    assertFinds(
+        Finding.Kind.EXCEPTION, "2 steps are enough: 42, 90.", EnvironmentCheck.run(Latch::new));
   }
 
   @Test
