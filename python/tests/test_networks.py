@@ -170,8 +170,12 @@ def returns(run, *env):
     return found["mean_return"], found["random"]["mean_return"]
 
 
-def test_the_orchard_passes_its_check(run):
+def test_the_orchard_passes_its_check_and_is_learned(run):
     assert "No problem" in run("check", ORCHARD, "--seconds=1")
+    run("train", ORCHARD, "--steps=50000", "--out=run")
+    trained, random = returns(run, ORCHARD)
+    assert random < 4
+    assert trained > 7, "there are 24 ripe apples"
 
 
 def test_commands_with_arguments_are_learned_from_a_list_of_things(run, compiled):
