@@ -97,7 +97,7 @@ def _rows() -> list[str]:
             f"{ours:.3g} ({min(returns):.3g} to {max(returns):.3g})",
             [
                 f"| random play | {chance[0]:.3g} | | |",
-                f"| a script of shortest paths | {scripted_return():.3g} | | |",
+                f"| a script of shortest paths | {scripted_return():.4g} | | |",
                 f"| the most possible | {RIPE_APPLES} | | {learned} |",
             ],
         ),

@@ -140,11 +140,25 @@ def test_planes_give_the_same_features_with_their_channels_first_or_last():
     assert last.any()
 
 
-def test_a_stored_model_with_a_grid_a_set_and_memory_acts_as_it_did():
-    """The sample is never saved again."""
+def stored(name):
+    """These samples are never saved again."""
     from iv4xrl.training.agent import Agent
 
-    player = Agent.load(Path(__file__).parent / "data" / "model-2.zip").player()
+    return Agent.load(Path(__file__).parent / "data" / f"model-{name}.zip")
+
+
+def test_stored_models_with_entities_and_commands_act_as_they_did():
+    seen = {"features": np.sin(np.arange(48)).reshape(6, 8), "mask": np.arange(6) < 5}
+    orders = stored("masked-entities").act(seen, np.arange(30) % 7 > 0)
+    assert orders.tolist() == [2, 1, 0, 0, 2, 0, 1, 0, 0, 0, 0, 1]
+    commands = stored("commands").act(2 * np.eye(6))
+    assert [option for option, _ in commands] == [2, 2, 0, 2, 1, 2]
+    assert commands[4][1]["gear"] == 3
+    assert commands[4][1]["push"] == pytest.approx([0.82281476, 0.26051533, 0.569664], abs=1e-4)
+
+
+def test_a_stored_model_with_a_grid_a_sequence_and_memory_acts_as_it_did():
+    player = stored("remembering-grid").player()
     tiles = np.arange(25).reshape(5, 5)
     cells, command = player({"tiles": tiles % 4, "things": ((0, 3), (1, [0.5, -1]))})
     assert ("".join(map(str, cells)), command) == ("1010001010101100111201021", (0, 1))
