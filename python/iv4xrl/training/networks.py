@@ -21,7 +21,6 @@ class Network:
     policy: Any
     """The first argument of the algorithm: a policy's class, or its alias."""
     policy_kwargs: dict[str, Any]
-    heavy: bool
 
 
 def choose(
@@ -42,7 +41,7 @@ def choose(
         policy_kwargs["heads"] = heads
     elif actions.continuous:
         policy_kwargs["log_std_init"] = LOG_DEVIATION
-    return Network(policy, policy_kwargs, is_heavy(observations, actions))
+    return Network(policy, policy_kwargs)
 
 
 def features(observations: ObservationRows) -> dict[str, Any]:
