@@ -4,6 +4,7 @@ import csv
 import json
 import re
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -38,24 +39,28 @@ def episodes(folder):
 
 
 @pytest.mark.parametrize(
-    ("step", "opening", "allowed", "steps", "opened"),
+    ("step", "making", "allowed", "steps", "opened"),
     [
-        (1e-6, 0.1, 256, None, [256]),
-        (1e-6, 0.1, 256, 100_000, [64]),
-        (1e-6, 0.1, 256, 20_000, []),
-        (50e-6, 0.1, 256, None, [64]),
-        (1e-3, 0.1, 256, None, []),
-        (1e-6, 300, 256, None, [1, 16]),
-        (1e-6, 0.1, 64, None, [256, 64]),
-        (50e-6, 0.1, 16, None, [64, 16]),
+        (1e-6, 0, 256, None, [4, 256]),
+        (1e-6, 0, 256, 100_000, [4, 64]),
+        (1e-6, 0, 256, 20_000, []),
+        (50e-6, 0, 256, None, [4, 64]),
+        (1e-3, 0, 256, None, []),
+        (1e-6, 0.1, 256, None, [4, 64]),
+        (1e-6, 1, 256, None, [4, 16]),
+        (1e-6, 0, 64, None, [4, 256, 64]),
+        (50e-6, 0, 16, None, [4, 64, 16]),
     ],
 )
 def test_a_vector_is_widened_as_far_as_pays_and_is_allowed(
-    connect, step, opening, allowed, steps, opened
+    connect, monkeypatch, step, making, allowed, steps, opened
 ):
     from iv4xrl.training import sizing
 
     vectors, asked = [connect("CartPole", num_envs=16)], []
+
+    clock = SimpleNamespace(perf_counter=lambda: making * sum(asked))
+    monkeypatch.setattr(sizing, "time", clock)
 
     def open_envs(count):
         assert all(each.closed for each in vectors)
@@ -64,9 +69,7 @@ def test_a_vector_is_widened_as_far_as_pays_and_is_allowed(
         vectors.append(connect("CartPole", num_envs=count, config=config))
         return vectors[-1]
 
-    envs = sizing.widened(
-        vectors[0], open_envs, sizing.candidates(steps), step=step, opening=opening
-    )
+    envs = sizing.widened(vectors[0], open_envs, sizing.candidates(steps), step)
     assert asked == opened
     assert len(envs.reset()[0]) == [16, *opened][-1]
 
@@ -74,8 +77,8 @@ def test_a_vector_is_widened_as_far_as_pays_and_is_allowed(
 def test_dear_steps_keep_the_frugal_shape(run):
     line = "--max-episode-steps 2 --evaluate-steps 1 --target-return 0 --out run"
     output = run(f"train trainees.Treadmill --config millis=5 {line}")
-    assert "so this run has 16." in output
-    assert stage("run")["measured"]["step_seconds"] >= 5e-3 / 16
+    assert "this run has 16 instances" in output
+    assert stage("run")["step_seconds"] >= 5e-3 / 16
     assert (stage("run")["last_step"], stage("run")["shape"]["epochs"]) == (100_000, 10)
 
 

@@ -1,30 +1,33 @@
 """Opens the instances that `iv4xrl train` learns on."""
 
 import contextlib
-import time
+import dataclasses
 from collections.abc import Callable
-from typing import TYPE_CHECKING, Any
+from functools import partial
+from typing import TYPE_CHECKING
 
 import click
 
+from iv4xrl.api import recipes
 from iv4xrl.cli._models import importing
 from iv4xrl.cli._target import Target
+from iv4xrl.jvm.command import memory_options
+from iv4xrl.jvm.progress import stage
+from iv4xrl.proxies.vector import VectorEnv
+from iv4xrl.session.servers import SharedJvm
 from iv4xrl.training.shapes import FRUGAL
 from iv4xrl.training.vectors import Vector
 
 if TYPE_CHECKING:
     from iv4xrl.training.agent import Agent
 
-_LEARNING, _RUN = "iv4xrl.training.learning", "iv4xrl.training.run"
+_TRAINING = "iv4xrl.training.run"
+_MODE = "SameStep"
 
 
 def counted(stack: contextlib.ExitStack, target: Target, count: int) -> Vector:
-    with importing(_RUN):
-        return _open(stack, target, count)
-
-
-def _open(stack: contextlib.ExitStack, target: Target, count: int) -> Vector:
-    return stack.enter_context(target.open_vec(count, autoreset_mode="SameStep"))
+    with importing(_TRAINING):
+        return stack.enter_context(target.open_vec(count, autoreset_mode=_MODE))
 
 
 def sized(
@@ -32,37 +35,42 @@ def sized(
     target: Target,
     steps: int | None,
     new_agent: Callable[[Vector], "Agent"],
-) -> tuple[Vector, dict[str, Any] | None]:
-    """As many as pay, and what was measured to choose them."""
-    with importing(_LEARNING):
-        target = target if target.address else target.built()
-        began = time.perf_counter()
-        envs = _open(stack, target, FRUGAL.instances)
-        opening = time.perf_counter() - began
+) -> tuple[Vector, float | None]:
+    """As many as pay, and the seconds of a step if they were measured to choose."""
+    if target.options.get("isolation") == "process":
+        return counted(stack, target, FRUGAL.instances), None
+    with importing(_TRAINING), stage("Starting"):
+        open_vec = _on_one_server(stack, target)
+        envs: Vector = stack.enter_context(open_vec(FRUGAL.instances))
     from iv4xrl.training import learning, sizing
     from iv4xrl.training.selfplay import SelfPlay
 
     counts = sizing.candidates(steps)
-    if not counts or target.options.get("isolation") == "process":
-        return envs, None
-    if not learning.gains_from_width(agent := new_agent(envs)):
+    if not counts or not learning.gains_from_width(agent := new_agent(envs)):
         return envs, None
     if games := isinstance(agent.envs, SelfPlay):
         # The network's time for the other agents is no cost of the system's.
         agent.envs.others = None
     step = sizing.step_seconds(agent)
     envs = sizing.widened(
-        envs,
-        lambda count: counted(stack, target, count),
-        counts,
-        step=step,
-        opening=opening,
-        games=games,
+        envs, lambda count: stack.enter_context(open_vec(count)), counts, step, games=games
     )
     click.echo(
-        f"A step takes {step * 1e6:,.1f} µs, and {FRUGAL.instances} instances opened in "
-        f"{opening:.1f} s, so this run has {envs.num_envs}. "
+        f"A step takes about {step * 1e6:,.0f} µs, and this run has {envs.num_envs} instances. "
         f"To repeat it exactly, give --num-envs {envs.num_envs}.",
         err=True,
     )
-    return envs, {"step_seconds": step, "opening_seconds": opening}
+    return envs, step
+
+
+def _on_one_server(stack: contextlib.ExitStack, target: Target) -> Callable[[int], VectorEnv]:
+    """A further vector then needs no new JVM, and finds the system's code compiled."""
+    if target.address:
+        return partial(target.open_vec, autoreset_mode=_MODE)
+    launch = recipes.launching(target.name, target.options)
+    for_many = (*memory_options(launch.jvm_options, FRUGAL.instances), *launch.jvm_options)
+    seconds = recipes.recipe(launch, target.options).seconds
+    jvm = SharedJvm(dataclasses.replace(launch, jvm_options=for_many), seconds)
+    stack.callback(jvm.close)
+    recipe = recipes.recipe(jvm, target.options)
+    return lambda count: VectorEnv([dataclasses.replace(recipe, count=count)], _MODE)

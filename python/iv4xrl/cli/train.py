@@ -154,10 +154,10 @@ def command(
         if options["target_return"] is not None and options["evaluate_steps"] == 0:
             raise click.UsageError("--target-return needs evaluations, but --evaluate-steps is 0")
         if resume or options["num_envs"]:
-            count, measured = options["num_envs"] or FRUGAL.instances, None
+            count, step_seconds = options["num_envs"] or FRUGAL.instances, None
             envs = _opening.counted(stack, target, count)
         else:
-            envs, measured = _opening.sized(stack, target, steps, partial(_new_agent, options))
+            envs, step_seconds = _opening.sized(stack, target, steps, partial(_new_agent, options))
         options["num_envs"] = envs.num_envs
         with needing("train"):
             from iv4xrl.training import learning
@@ -196,7 +196,7 @@ def command(
                 launch=target.options,
                 options=options | learning.tuning(agent),
                 shape=(shape := learning.shape_of(agent)) and dataclasses.asdict(shape),
-                measured=measured,
+                step_seconds=step_seconds,
                 first_step=agent.steps,
                 last_step=last_step,
             )

@@ -5,6 +5,7 @@ import warnings
 from typing import Any
 
 import numpy as np
+import torch
 from gymnasium import spaces
 from sb3_contrib import MaskablePPO, RecurrentPPO
 from stable_baselines3 import DQN, SAC
@@ -109,8 +110,22 @@ class Agent:
         batch = self.observations.batch_of(observation)
         masks: dict[str, Any] = {"action_masks": action_masks} if self.masked else {}
         rows = self.observations.encode(observation, batch)
-        outputs, state = self.model.predict(rows, state, episode_start, deterministic, **masks)
+        if self.algorithm == "ppo" and not self.has_memory:
+            outputs = self._outputs(rows, deterministic, masks)
+        else:
+            outputs, state = self.model.predict(rows, state, episode_start, deterministic)
         return self.actions.decode(outputs, batch), state
+
+    @torch.no_grad()
+    def _outputs(self, rows: np.ndarray, deterministic: bool, masks: dict[str, Any]) -> np.ndarray:
+        """The model's `predict` without its checks, which take as long as a small network."""
+        policy = self.model.policy
+        if policy.training:
+            policy.set_training_mode(False)
+        batch = torch.as_tensor(rows.reshape(-1, rows.shape[-1]), device=self.model.device)
+        chosen = policy.get_distribution(batch, **masks).get_actions(deterministic=deterministic)
+        outputs: np.ndarray = chosen.cpu().numpy()
+        return outputs
 
     def require_spaces(
         self, observation_space: spaces.Space[Any], action_space: spaces.Space[Any], name: str

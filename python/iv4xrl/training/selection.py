@@ -16,7 +16,7 @@ _FIRST_SEED = 2_000_000
 """Apart from those of `iv4xrl evaluate`, which would else flatter the model that was picked."""
 _LEAST_STEPS = 5000
 _EPISODES_PER_EVALUATION = 4
-_SPACING, _SPACING_FOR_A_TARGET = 3, 1.2
+_SPACING, _SPACING_FOR_A_TARGET = 4, 1.2
 """The steps between evaluations, over the geometric mean of the run's steps and the last one's.
 
 Their share of the time then falls as the run goes on, and so does the share by which it overshoots.

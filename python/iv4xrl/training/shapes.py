@@ -36,7 +36,7 @@ class Shape:
 
 FRUGAL = Shape(16, 64, epochs=10, clip_range=0.2, learning_rate=1e-3, run_steps=100_000)
 MEDIUM = Shape(64, 32, epochs=4, clip_range=0.3, learning_rate=4e-3, run_steps=300_000)
-WIDE = Shape(256, 16, epochs=3, clip_range=0.3, learning_rate=4e-3, run_steps=1_000_000)
+WIDE = Shape(256, 16, epochs=2, clip_range=0.3, learning_rate=5e-3, run_steps=1_000_000)
 HEAVY = replace(FRUGAL, epochs=4, learning_rate=3e-4)
 MANY_UNITS = replace(FRUGAL, steps_each=16, epochs=1, learning_rate=2e-3, gae_lambda=0.8)
 """They share one reward, so long traces are mostly noise."""

@@ -14,10 +14,10 @@ from iv4xrl.wire.masks import KEY
 
 T = TypeVar("T")
 
-_DEAREST_STEP = {WIDE: 6e-6, MEDIUM: 250e-6}
+_DEAREST_STEP = {WIDE: 7e-6, MEDIUM: 250e-6}
 """In seconds, in a new JVM. Past this, the further steps that a shape needs outweigh its saving."""
 _LEAST_UPDATES = {WIDE: 100, MEDIUM: 24}
-_MOST_OPENING_SECONDS = 16
+_TIMED_INSTANCES, _MOST_MAKING_SECONDS = 4, 10
 _LEAST_STEPS, _MOST_STEPS, _MOST_TIMING_SECONDS = 32, 256, 1.5
 _MOST_UNEVEN, _MOST_WARMING = 20, 5
 _USUAL_EPISODE = 100
@@ -68,14 +68,14 @@ def widened(
     envs: Vector,
     open_envs: Callable[[int], Vector],
     counts: list[int],
-    *,
     step: float,
-    opening: float,
+    *,
     games: bool = False,
 ) -> Vector:
     """The most of `counts` that pay and can be had, in place of `envs`; or else as many as before.
 
-    `step` and `opening` are the seconds of one instance's step, and of opening `envs`.
+    `step` is in seconds. A system may hold a licence, a port or much memory, so each vector is
+    closed before the next is opened.
     """
     paying = [each.instances for each, dearest in _DEAREST_STEP.items() if step <= dearest]
     if games and paying:
@@ -83,16 +83,14 @@ def widened(
         paying = counts
     if not (counts := [count for count in counts if count in paying]):
         return envs
-    # A system may hold a licence, a port or much memory, so two vectors are never open at once.
     envs.close()
-    each = opening / envs.num_envs
-    if each * max(counts) > _MOST_OPENING_SECONDS:
-        # What one instance takes is mostly the JVM's start, which more do not repeat.
-        one, starting = _timed(open_envs, 1)
-        one.close()
-        each = (opening - starting) / (envs.num_envs - 1)
+    # The first vector's time would count the loading of classes, which is not repeated.
+    sample, making = _timed(_tried, open_envs, _TIMED_INSTANCES)
+    if sample:
+        sample.close()
     for count in counts:
-        if each * count <= _MOST_OPENING_SECONDS and (wider := _tried(open_envs, count)):
+        quick = making * count / _TIMED_INSTANCES <= _MOST_MAKING_SECONDS
+        if quick and (wider := _tried(open_envs, count)):
             return wider
     return open_envs(FRUGAL.instances)
 
