@@ -72,7 +72,9 @@ def test_a_run_leaves_a_curve_and_a_table_and_never_overwrites_another(run, serv
 
 
 def test_what_was_learned_outlives_an_exception_in_java(run):
-    assert "the quiz is over" in run("train trainees.Quiz --config throwsAt=500 --num-envs 16", status=1)
+    assert "the quiz is over" in run(
+        "train trainees.Quiz --config throwsAt=500 --num-envs 16", status=1
+    )
     assert mean_return(run("play trainees.Quiz --policy runs/Quiz-1 --episodes 30 --seed 1")) == 1
 
 

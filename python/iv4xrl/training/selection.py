@@ -14,7 +14,7 @@ from iv4xrl.training.folder import Table
 
 _FIRST_SEED = 2_000_000
 """Apart from those of `iv4xrl evaluate`, which would else flatter the model that was picked."""
-_LEAST_STEPS = 5000
+_LEAST_STEPS, _LEAST_STEPS_EACH = 5000, 80
 _EPISODES_PER_EVALUATION = 4
 _SPACING, _SPACING_FOR_A_TARGET = 4, 1.2
 """The steps between evaluations, over the geometric mean of the run's steps and the last one's.
@@ -60,7 +60,8 @@ class Selection:
         episodes = _EPISODES_PER_EVALUATION * max(len(self._seeds), self._instances)
         waited = self._required or len(self._episodes) - self._ended >= episodes
         spacing = _SPACING_FOR_A_TARGET if self._required else _SPACING
-        return waited and steps >= max(_LEAST_STEPS, spacing * math.sqrt(self._step * self._cost))
+        least = max(_LEAST_STEPS, _LEAST_STEPS_EACH * self._agent.model.n_envs)
+        return waited and steps >= max(least, spacing * math.sqrt(self._step * self._cost))
 
     def evaluate(self) -> Evaluation:
         """The instances need a reset afterwards."""

@@ -14,12 +14,12 @@ from iv4xrl.wire.masks import KEY
 
 T = TypeVar("T")
 
-_DEAREST_STEP = {WIDE: 7e-6, MEDIUM: 250e-6}
+_DEAREST_STEP = {WIDE: 10e-6, MEDIUM: 250e-6}
 """In seconds, in a new JVM. Past this, the further steps that a shape needs outweigh its saving."""
 _LEAST_UPDATES = {WIDE: 100, MEDIUM: 24}
 _TIMED_INSTANCES, _MOST_MAKING_SECONDS = 4, 10
 _LEAST_STEPS, _MOST_STEPS, _MOST_TIMING_SECONDS = 32, 256, 1.5
-_MOST_UNEVEN, _MOST_WARMING = 20, 5
+_MOST_UNEVEN, _MOST_WARMING = 20, 4
 _USUAL_EPISODE = 100
 
 
