@@ -175,8 +175,11 @@ class SearchTest {
   }
 
   @Test
-  void anExceptionOfTheWrapperIsListedApartAndStillFailsTheTest() {
-    Exploration result = trouble("wrapper").seconds(0.5).run();
+  void anExceptionOfTheWrapperIsListedApartAndStillFailsTheTest() throws IOException {
+    // A fault of the wrapper does not end a search, but a kept one takes the search's place.
+    Path kept = Files.createDirectory(folder.resolve("kept")).resolve("long.json");
+    Files.writeString(kept, "{\"format\": 1, \"seed\": 0, \"actions\": [2, 0, 1, 1, 2]}");
+    Exploration result = trouble("wrapper").run();
     assertEquals(List.of(), result.findings());
     assertEquals(List.of("1", "2"), result.wrapperFaults().get(0).steps());
     assertThrows(AssertionError.class, result::assertNoFindings);

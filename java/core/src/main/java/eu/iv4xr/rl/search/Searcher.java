@@ -176,8 +176,10 @@ final class Searcher<O, A> {
     return cut + 1 + (random.nextInt(steps.length - cut) >> random.nextInt(4));
   }
 
+  /** However short the search is, it takes a step. */
   private boolean canGoOn(int length) {
-    return !instance.isOver() && instance.trail().length < length && !tally.stopped;
+    int taken = instance.trail().length;
+    return !instance.isOver() && taken < length && (!tally.stopped || steps + taken == 0);
   }
 
   private void goOn(int wanted) {

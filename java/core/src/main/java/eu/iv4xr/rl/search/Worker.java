@@ -78,8 +78,12 @@ final class Worker {
     } catch (SetupException e) {
       throw e;
     } catch (Throwable e) {
+      String advice =
+          subject.settings.instances == 1
+              ? ""
+              : ". If instances cannot run side by side, ask for one: instances(1), or --num-envs 1";
       throw new SetupException(
-          "cannot make an instance of %s: %s".formatted(subject.settings.name, e), e);
+          "cannot make an instance of " + subject.settings.name + ": " + e + advice, e);
     } finally {
       leave();
     }
