@@ -22,6 +22,7 @@ SEEDS = range(5)
 DRONE = str(Path(__file__).parents[2] / "examples" / "drone")
 TASKS = {
     "CartPole": (["CartPole"], 12_000),
+    "CartPole on 256 instances": (["CartPole", "--num-envs=256"], 60_000),
     "GridWorld of size 12": (["GridWorld", "--config", "size=12"], 8_000),
     "the drone": ([DRONE], 30_000),
 }
@@ -40,7 +41,7 @@ def _command(arguments: list[str], output: Path) -> None:
 def _run(arguments: list[str], output: Path, kill_when: Callable[[], bool] = bool) -> None:
     """In a process of its own, which is spared the time to import PyTorch."""
     context = multiprocessing.get_context("forkserver")
-    context.set_forkserver_preload(["iv4xrl.training.run", "torch._dynamo"])
+    context.set_forkserver_preload(["iv4xrl.training.run"])
     process = context.Process(target=_command, args=(arguments, output))
     process.start()
     while process.is_alive():

@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,8 @@ from iv4xrl.cli import main
 from threads import one_thread  # noqa: F401
 
 pytestmark = pytest.mark.slow
+
+DATA = Path(__file__).parent / "data"
 
 
 @pytest.fixture
@@ -130,3 +133,24 @@ def test_a_resumed_run_keeps_its_algorithm(run):
     assert "algorithm of run is dqn" in run("train trainees.Quiz --resume run --algorithm ppo", 2)
     assert "memory of run is off" in run("train trainees.Quiz --resume run --memory", 2)
     assert "is for PPO" in run("train trainees.Quiz --resume run --entropy 1", 1)
+
+
+@pytest.mark.parametrize(
+    ("name", "env", "returns"),
+    [
+        ("dqn", "trainees.Quiz", [1] * 12),
+        ("sac", "trainees.Quiz --config takes=box", [0, 0, 0, 1] + [0] * 8),
+        ("memory", "trainees.Recall", [1] * 12),
+    ],
+)
+def test_a_stored_run_acts_as_it_did_and_is_resumed(run, name, env, returns):
+    """These samples are never written again."""
+    shutil.copytree(DATA / f"run-{name}", "run")
+    assert run(f"evaluate {env} --policy run --episodes 12 --json")["returns"] == returns
+    before = load("run/model.zip")
+    run(f"train {env} --resume run --steps 1")
+    assert load("run/model.zip").steps > before.steps
+    if name != "memory":
+        with np.load(DATA / f"run-{name}" / "replay.npz") as stored:
+            for array in stored:
+                np.testing.assert_array_equal(remembered(array)[: before.steps], stored[array])

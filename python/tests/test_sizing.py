@@ -3,6 +3,8 @@
 import csv
 import json
 import re
+import subprocess
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -152,3 +154,27 @@ def test_a_rollout_equals_that_of_stable_baselines3s_own_loop(
     for column in ("observations", "actions", "episode_starts", "log_probs", "advantages"):
         found, expected = (getattr(each.model.rollout_buffer, column) for each in (ours, theirs))
         np.testing.assert_allclose(found, expected, atol=1e-4, err_msg=column)
+
+
+def test_our_adam_steps_as_pytorchs_does():
+    import torch
+
+    from iv4xrl.training.optimiser import Adam
+
+    weights = []
+    for kind in (Adam, torch.optim.Adam):
+        weights.append(weight := torch.arange(5.0, requires_grad=True))
+        optimiser = kind([weight], lr=0.1)
+        for _ in range(3):
+            optimiser.zero_grad()
+            weight.sin().sum().backward()
+            optimiser.step()
+            optimiser.load_state_dict(optimiser.state_dict())
+    assert weights[0].tolist() == weights[1].tolist() != list(range(5))
+
+
+def test_training_does_not_import_pytorchs_compiler(tmp_path):
+    line = ["-X", "importtime", "-m", "iv4xrl", "train", "CartPole", "--steps=1", "--out", tmp_path]
+    imported = subprocess.run([sys.executable, *line], capture_output=True, text=True, check=True)
+    assert "torch.optim" in imported.stderr
+    assert "torch._dynamo" not in imported.stderr

@@ -38,7 +38,7 @@ def importing(module: str) -> Iterator[None]:
 
 
 def _import(module: str) -> None:
-    """PyTorch's modules are a million objects that stay, which the collector need never visit."""
+    """PyTorch's modules make many objects that stay, which the collector need never visit."""
     if module not in sys.modules:
         gc.disable()
         try:

@@ -118,7 +118,7 @@ class Agent:
 
     @torch.no_grad()
     def _outputs(self, rows: np.ndarray, deterministic: bool, masks: dict[str, Any]) -> np.ndarray:
-        """The model's `predict` without its checks, which take as long as a small network."""
+        """The model's `predict` without its walk over all modules, which evaluations feel."""
         policy = self.model.policy
         if policy.training:
             policy.set_training_mode(False)

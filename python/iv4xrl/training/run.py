@@ -92,7 +92,7 @@ class Run:
 
     def learn(self, last_step: int) -> None:
         """Until `last_step` or the target. However it ends, the caller saves afterwards."""
-        # Checking each distribution's arguments takes a tenth of the time.
+        # PyTorch would check each distribution's arguments, at every step and minibatch.
         Distribution.set_default_validate_args(False)
         seconds = self._plan.checkpoint_seconds
         saving, drawing = Interval(seconds), Interval(min(seconds, _CURVE_SECONDS))
