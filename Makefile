@@ -48,6 +48,7 @@ bench: .venv-full/ready $(JAR)
 	$(MVN) --file benchmarks/pom.xml clean package
 	$(MVN) --file benchmarks/systems/pom.xml clean package
 	$(MVN) --file benchmarks/spring/pom.xml clean package
+	$(MVN) --file benchmarks/bugs/pom.xml clean package
 	$(FULL)/python -m benchmarks $(ONLY)
 
 # Each decoder for FUZZ_SECONDS, from the seeds in protocol/vectors.txt. Linux only.
