@@ -58,7 +58,7 @@ final class Worker {
     return CompletableFuture.supplyAsync(
         () -> {
           try {
-            return task.apply(instance == null ? make() : instance);
+            return task.apply(instance == null ? makeInTurn() : instance);
           } finally {
             if (journal != null) {
               journal.clear();
@@ -66,6 +66,13 @@ final class Worker {
           }
         },
         executor);
+  }
+
+  /** One at a time, as on a server: constructors set up what a JVM has once, such as its log. */
+  private Instance<?, ?> makeInTurn() {
+    synchronized (subject) {
+      return make();
+    }
   }
 
   private Instance<?, ?> make() {
