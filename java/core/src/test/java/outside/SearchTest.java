@@ -52,6 +52,12 @@ class SearchTest {
   }
 
   @Test
+  void instancesAreConstructedOneAtATime() {
+    Exploration result = search(Systems.ExclusiveEnv.class, 1).instances(4).seconds(1).run();
+    assertEquals(List.of(), result.findings());
+  }
+
+  @Test
   void aTestFailsWithTheShrunkStepsAndTheSystemsExceptionAsItsCause() throws IOException {
     AssertionError failure = assertThrows(AssertionError.class, cache(2, false)::assertNoFindings);
     assertInstanceOf(IllegalStateException.class, failure.getCause());

@@ -35,6 +35,23 @@ final class Systems {
 
   record Cmd(Op op, @Range(min = 0, max = 63) int key) {}
 
+  /** Its constructor needs something that the JVM has only once. */
+  static final class ExclusiveEnv extends Blind<Integer> {
+    private static final String TAKEN = "outside.taken";
+
+    ExclusiveEnv() throws InterruptedException {
+      super(RLSpace.discrete(2));
+      if (System.setProperty(TAKEN, "yes") != null) {
+        throw new IllegalStateException("two constructors ran at once");
+      }
+      Thread.sleep(100);
+      System.clearProperty(TAKEN);
+    }
+
+    @Override
+    void apply(Integer action) {}
+  }
+
   /** Shows nothing of its system. */
   abstract static class Blind<A> extends RLEnvironment<Integer, A> {
     Blind(RLSpace<A> actions) {
