@@ -92,7 +92,7 @@ def _check_in_java(target: Target, seconds: float, allow_static: bool) -> bool:
             options["classpath"], options.get("jvm_options", ()), paths, _MAIN_CLASS
         )
         # Two rounds, each of which watches its own calls; this is for a JVM that freezes whole.
-        status, last = _run(line, options["output"], 2 * (seconds + 2 * timeout) + 60)
+        status, last = _run(line, options["output"], 2 * (seconds + 3 * timeout) + 60)
         if not answer.exists():
             java.require_recent(line[0])
             raise click.ClickException(

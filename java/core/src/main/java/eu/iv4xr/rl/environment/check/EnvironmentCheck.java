@@ -22,7 +22,9 @@ public final class EnvironmentCheck {
     run(environments).assertPassed();
   }
 
-  /** Checks for at most 20 seconds, and takes a call of 30 seconds for a hang. */
+  /**
+   * Checks for 20 seconds at most, constructors aside, and takes a call of 30 seconds for a hang.
+   */
   public static Report run(Supplier<? extends RLEnvironment<?, ?>> environments) {
     return run(environments, BUDGET, CALL_TIMEOUT);
   }
@@ -32,11 +34,12 @@ public final class EnvironmentCheck {
    *
    * @param environments gives a new instance each time; each is closed after use
    * @param budget after which no call but {@code close} begins; a fast environment needs far less
-   * @param callTimeout how long one call may take
+   * @param callTimeout how long one call may take. Constructors have this much time in all beyond
+   *     the budget
    */
   public static Report run(
       Supplier<? extends RLEnvironment<?, ?>> environments, Duration budget, Duration callTimeout) {
-    Logbook log = new Logbook(budget);
+    Logbook log = new Logbook(budget, callTimeout);
     FutureTask<Void> examination =
         new FutureTask<>(new Examination(() -> Harness.make(environments::get), log), null);
     Thread thread = new Thread(examination, "iv4xrl-check");

@@ -36,11 +36,16 @@ final class Logbook {
   private final Map<Finding.Kind, Shortening.Lead> leads = new EnumMap<>(Finding.Kind.class);
   private final List<String> warnings = new ArrayList<>();
   private final AtomicLong steps = new AtomicLong();
+  private long constructionNanos;
   private volatile long deadline;
   private volatile Call call;
   private volatile double speed = Double.NaN;
 
-  Logbook(Duration budget) {
+  /**
+   * @param forConstructors how much of their time, in all, is not taken from the budget
+   */
+  Logbook(Duration budget, Duration forConstructors) {
+    constructionNanos = forConstructors.toNanos();
     deadline = System.nanoTime() + budget.toNanos();
   }
 
@@ -81,6 +86,20 @@ final class Logbook {
     return callEvenIfLate(what, code);
   }
 
+  /** A check makes about 16 instances, and a service can take seconds to start each. */
+  <T> T construct(Supplier<T> constructor) {
+    long started = System.nanoTime();
+    T made = call(() -> "the constructor", constructor);
+    postpone(System.nanoTime() - started);
+    return made;
+  }
+
+  private synchronized void postpone(long nanos) {
+    long granted = Math.min(nanos, constructionNanos);
+    constructionNanos -= granted;
+    deadline += granted;
+  }
+
   <T> T callEvenIfLate(Supplier<String> what, Supplier<T> code) {
     call = new Call(what, System.nanoTime());
     try {
@@ -111,7 +130,8 @@ final class Logbook {
   }
 
   /** A call that was given up for hung may yet return, and no other must follow it. */
-  void expire() {
+  synchronized void expire() {
+    constructionNanos = 0;
     deadline = System.nanoTime();
   }
 

@@ -49,8 +49,7 @@ final class Player<O, A> implements AutoCloseable {
   }
 
   static Player<?, ?> create(Supplier<? extends RLEnvironment<?, ?>> environments, Logbook log) {
-    return log.call(
-        () -> "the constructor", () -> new Player<>((RLEnvironment<?, ?>) environments.get(), log));
+    return log.construct(() -> new Player<>((RLEnvironment<?, ?>) environments.get(), log));
   }
 
   /** Reseeds the environment and the choice of actions, and starts an episode. */

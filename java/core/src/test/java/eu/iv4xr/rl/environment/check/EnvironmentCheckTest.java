@@ -19,6 +19,7 @@ import java.util.Objects;
 import java.util.SplittableRandom;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleBiFunction;
 import org.junit.jupiter.api.Test;
@@ -324,6 +325,20 @@ class EnvironmentCheckTest {
     }
     new EnvironmentRunner<>(Harness.make(() -> Harness.make(Counted::new))).reset(0);
     assertEquals(1, checks.get());
+  }
+
+  @Test
+  void aSlowConstructorDoesNotUseUpTheBudget() {
+    AtomicInteger made = new AtomicInteger();
+    class Slow extends Tank {
+      Slow() {
+        long until = System.nanoTime() + (made.getAndIncrement() == 0 ? 3_100_000_000L : 0);
+        while (System.nanoTime() - until < 0) {
+          LockSupport.parkNanos(10_000_000);
+        }
+      }
+    }
+    EnvironmentCheck.run(Slow::new, Duration.ofSeconds(3), Duration.ofSeconds(30)).assertPassed();
   }
 
   @Test
