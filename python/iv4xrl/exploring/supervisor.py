@@ -4,17 +4,14 @@ import contextlib
 import json
 import os
 import queue
-import signal
 import struct
-import subprocess
-import sys
 import threading
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 from iv4xrl.errors import BridgeError
-from iv4xrl.jvm import java
-from iv4xrl.jvm.command import server_command, server_environment
+from iv4xrl.jvm import groups, java
+from iv4xrl.jvm.command import server_command
 from iv4xrl.jvm.logs import Log
 from iv4xrl.jvm.output import Output
 from iv4xrl.wire import plain
@@ -34,17 +31,7 @@ class Supervisor:
         self._command = server_command(
             classpath, ["-XX:TieredStopAtLevel=1"], [str(os.getpid())], _MAIN_CLASS
         )
-        pipe = subprocess.PIPE
-        # Its own session or group keeps the terminal's Ctrl-C from reaching it.
-        self._process = subprocess.Popen(
-            self._command,
-            stdin=pipe,
-            stdout=pipe,
-            stderr=pipe,
-            env=server_environment(),
-            start_new_session=True,
-            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-        )
+        self._process = groups.start(self._command, buffered=True)
         errors: Any = self._process.stderr
         self._output = Output({"stderr": errors.detach()}, log)
         self._events: queue.SimpleQueue[dict[str, Any] | None] = queue.SimpleQueue()
@@ -92,11 +79,7 @@ class Supervisor:
 
     def close(self) -> None:
         """Ends the JVM, and those that it has started."""
-        if sys.platform != "win32":
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self._process.pid, signal.SIGKILL)
-        self._process.kill()
-        self._process.wait()
+        groups.kill(self._process)
         assert self._process.stdin
         with contextlib.suppress(OSError):
             self._process.stdin.close()

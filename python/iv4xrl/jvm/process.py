@@ -7,14 +7,13 @@ import secrets
 import shutil
 import signal
 import subprocess
-import sys
 import tempfile
 import threading
 from collections.abc import Sequence
 
 from iv4xrl.errors import BridgeError, BridgeTimeoutError, ServerDiedError
-from iv4xrl.jvm import java
-from iv4xrl.jvm.command import server_command, server_environment
+from iv4xrl.jvm import groups, java
+from iv4xrl.jvm.command import server_command
 from iv4xrl.jvm.logs import Log
 from iv4xrl.jvm.output import Output
 
@@ -42,19 +41,8 @@ class Jvm:
         if not log and not any("java.util.logging" in option for option in jvm_options):
             options.append("-Djava.util.logging.config.class=eu.iv4xr.rl.runtime.LogRelay")
         command = server_command(classpath, options, [*private, *arguments])
-        pipe = subprocess.PIPE
         try:
-            # Its own session or group keeps the terminal's Ctrl-C from reaching it.
-            self._process = subprocess.Popen(
-                command,
-                bufsize=0,
-                stdin=pipe,
-                stdout=pipe,
-                stderr=pipe,
-                env=server_environment(),
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
-            )
+            self._process = groups.start(command, buffered=False)
         except OSError as error:
             raise BridgeError(f"cannot run {command[0]}: {error}") from None
         self.pid = self._process.pid
@@ -113,11 +101,7 @@ class Jvm:
         if gently:
             self._process.terminate()
             self.has_exited(_SHUTDOWN_SECONDS)
-        if sys.platform != "win32":
-            with contextlib.suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.pid, signal.SIGKILL)
-        self._process.kill()
-        self._process.wait()
+        groups.kill(self._process)
         self._ended = True
         self._output.finish()
         # A JVM killed between offering a lane and our answer leaves its names behind.
